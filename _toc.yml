@@ -40,6 +40,7 @@ parts:
           - file: docs/latency
           - file: docs/causality
           - file: docs/races
+          - file: docs/warps
           - file: docs/playground
           - file: docs/puzzles
           - file: docs/offsets

@@ -1,4 +1,4 @@
-"""Chapter 4: how `labcore races` grows on a double-buffered loop, and how soon it refuses."""
+"""Chapter 4: how `labcore races` grows on a double buffer and a ring, and how soon it refuses."""
 
 from pathlib import Path
 
@@ -38,6 +38,27 @@ for c in range(CORES):
 INSTRUCTIONS_PER_TRIP = 11
 PAIRS = "MTE2, V", "V, MTE2", "V, MTE3", "MTE3, V"
 
+RING = """\
+# A correct ring of four stages, with a producer and a consumer: 5 instructions a trip.
+STAGES = 4
+TRIPS = 20000
+x = [SMEM[256 * s : 256 * s + 256] for s in range(STAGES)]
+full = [mbarrier(1) for s in range(STAGES)]
+empty = [mbarrier(1) for s in range(STAGES)]
+with warp(0):
+    for i in range(TRIPS):
+        s = i % STAGES
+        wait_parity(empty[s], (i // STAGES + 1) % 2)
+        copy_async(read=GM[256 * i : 256 * i + 256], write=x[s], bar=full[s])
+with warp(1):
+    for i in range(TRIPS):
+        s = i % STAGES
+        wait_parity(full[s], i // STAGES % 2)
+        compute(read=x[s])
+        arrive(empty[s])
+"""
+INSTRUCTIONS_PER_RING_TRIP = 5
+
 PLAINLY_TOO_LONG = {
     "a loop of 10¹² iterations": "for i in range(10**12): pipe_barrier(V)",
     "nested loops of fixed length": (
@@ -71,6 +92,10 @@ def races(bench: Bench) -> list[Row]:
         Comparison(clean, _check("A tenth of the instructions", kernel, size // 10)),
         Comparison(_check(f"{clean.label}, on 48 cores", kernel, size, cores=48), clean),
     ]
+    ring_path = bench.file("ring.py", RING)
+    ring = _check_ring(f"{clean.label}, in a ring of four stages", ring_path, size)
+    short_ring = _check_ring("A tenth of the ring", ring_path, size // 10)
+    comparisons += [Comparison(ring, clean), Comparison(ring, short_ring)]
     for number, pair in enumerate(PAIRS):
         path = bench.file(f"racy-{number}.py", without(pair))
         racy = _check(f"{clean.label}, without the flags `{pair}`", path, size, status=1)
@@ -97,3 +122,8 @@ def _check(label: str, path: Path, instructions: int, cores: int = 1, status: in
     trips = instructions // (INSTRUCTIONS_PER_TRIP * cores)
     settings = ["--set", f"TRIPS={trips}", "--set", f"CORES={cores}"]
     return labcore(label, "races", path, *settings, status=status)
+
+
+def _check_ring(label: str, path: Path, instructions: int) -> Job:
+    trips = instructions // INSTRUCTIONS_PER_RING_TRIP
+    return labcore(label, "races", path, "--set", f"TRIPS={trips}")

@@ -33,6 +33,33 @@ def test_it_needs_every_pair_of_flags(races, pair):
     assert tuple(pair.split(", ")) in pipes
 
 
+def test_a_range_checks_each_size_and_explains_the_first_that_goes_wrong(races):
+    racy = without("V, MTE2")  # a half is refilled in the third iteration
+    done = races(racy, "--set", "TRIPS=0..8", "--set", "CORES=1..2", "--json")
+    assert (done.status, done.json["set"]) == (1, {"TRIPS": 3, "CORES": 1})
+    assert [size["clean"] for size in done.json["sizes"]] == 6 * [True] + 12 * [False]
+    assert done.json["races"] == races(racy, "--set", "TRIPS=3", "--json").json["races"]
+    text = races(racy, "--set", "TRIPS=0..8").out
+    assert "With TRIPS=3:" in text and text.endswith("9 sizes checked, and 6 went wrong.\n")
+    clean = races(KERNEL, "--set", "TRIPS=0..8")
+    assert clean.status == 0 and clean.out.endswith("9 sizes checked, and none went wrong.\n")
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("N=3..1", "smaller number first"),
+        ("N=1..", "such as TRIPS=0..8"),
+        ("N=1...4", "such as TRIPS=0..8"),
+        (f"N=0..{10**30}", "limit of 1,000 sizes"),
+        ("N=-1..1", "by zero (with N=0)"),
+    ],
+)
+def test_a_bad_range_gets_one_message(races, setting, message):
+    done = races("N = 1\nx = 8 // N", "--set", setting)
+    assert (done.status, done.out) == (2, "") and message in done.err
+
+
 def test_the_json_holds_the_witness(races):
     [race] = races(REFILL, "--json").json["races"]
     assert (race["scope"], race["lines"], race["kind"]) == ("core", [6, 3], "WAR")

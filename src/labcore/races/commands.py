@@ -4,29 +4,31 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from labcore.command import Command, Plot, Report, progress
 from labcore.inputs import InputError, name_of, read_text
-from labcore.panel import Frame
+from labcore.panel import Frame, Table
 from labcore.races.checker import report
-from labcore.races.checker.conflicts import Race, Side
-from labcore.races.checker.deadlocks import Stall
-from labcore.races.checker.findings import Findings, check
+from labcore.races.checker.findings import Findings
 from labcore.races.language.syntax import MAX_TEXT
 from labcore.races.model.machine import DEPTH, KernelError
-from labcore.races.model.program import Lane
+from labcore.races.sweep import Sweep
 from labcore.races.views import CHARTS
-from labcore.text import printable
-
-MOST_SPANS = 16  # of one race's bytes, in the JSON
+from labcore.text import counted, printable
 
 
-def _constant(text: str) -> tuple[str, int]:
-    """The name and the number in an argument such as TRIPS=8 or BASE=0x100."""
+def _constant(text: str) -> tuple[str, int | range]:
+    """The name and the numbers in an argument such as TRIPS=8, BASE=0x100 or TRIPS=0..8."""
     name, _, value = text.partition("=")
+    first, dots, last = value.partition("..")
     try:
-        return name.strip(), int(value, base=0)
+        low = int(first, base=0)
+        high = int(last, base=0) if dots else low
     except ValueError:
         raise ArgumentTypeError(
-            f"{text!r} is not a name and a whole number, such as TRIPS=8"
+            f"{text!r:.60} is not a name and a whole number, such as TRIPS=8, "
+            "or a range, such as TRIPS=0..8"
         ) from None
+    if high < low:
+        raise ArgumentTypeError(f"the range in {text!r:.60} is empty; put the smaller number first")
+    return name.strip(), range(low, high + 1) if dots else low
 
 
 def _arguments(parser: ArgumentParser) -> None:
@@ -37,7 +39,8 @@ def _arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=N",
-        help="replace a number that the kernel assigns at its top level",
+        help="replace a number that the kernel assigns at its top level; with NAME=0..8, "
+        "check each number from 0 to 8",
     )
     parser.add_argument(
         "--depth",
@@ -56,19 +59,45 @@ def _races(args: Namespace) -> Report:
     kernel = read_text(args.file, MAX_TEXT)
     if not kernel.strip():  # an empty file has no race, and must not pass for a correct kernel
         raise InputError(f"{name}: the file is empty")
-    try:
-        with progress(f"Checking {name}"):
-            findings = check(kernel, dict(args.set), depth=args.depth)
-    except KernelError as error:
-        separator = ", " if error.line else ": "
-        raise InputError(f"{name}{separator}{printable(str(error))}") from None
+    with progress(f"Checking {name}"):
+        sweep = _sweep(name, kernel, dict(args.set), args.depth)
+    findings = sweep.worst
     most_explained = None if args.all else report.IN_FULL
+
+    def data() -> dict[str, object]:
+        # Only --json needs this module, so the command starts more quickly without it.
+        from labcore.races.views.findings_json import findings_json
+
+        return findings_json(sweep)
+
     return Report(
-        text=[] if args.json else [report.report(findings, name, most_explained)],
-        data=lambda: _findings_json(findings),
+        text=[] if args.json else _text(sweep, name, most_explained),
+        data=data,
         plot=Plot(f"{CHARTS}:kernel", lambda: _plot_frame(findings)),
         findings=not findings.clean,
     )
+
+
+def _sweep(name: str, kernel: str, values: dict[str, int | range], depth: int) -> Sweep:
+    try:
+        return Sweep(kernel, values, depth)
+    except KernelError as error:
+        separator = ", " if error.line else ": "
+        raise InputError(f"{name}{separator}{printable(str(error))}") from None
+
+
+def _text(sweep: Sweep, name: str, most_explained: int | None) -> list[str | Table]:
+    """With a range, each size gets a row, and only the first that goes wrong gets a report."""
+    in_full = report.report(sweep.worst, name, most_explained)
+    if not sweep.has_ranges:
+        return [in_full]
+    rows = [(printable(size.name), size.summary) for size in sweep.sizes]
+    text: list[str | Table] = [Table("Each size", ["With", "Findings"], rows, left=[0, 1])]
+    if not sweep.worst.clean or sweep.worst.warnings:
+        text += [f"With {printable(sweep.worst_size.name)}:", in_full]
+    wrong = len([size for size in sweep.sizes if not size.clean])
+    sizes = counted(len(sweep.sizes), "size")
+    return [*text, f"{sizes} checked, and {wrong or 'none'} went wrong."]
 
 
 def _plot_frame(findings: Findings) -> Frame:
@@ -78,60 +107,9 @@ def _plot_frame(findings: Findings) -> Frame:
     return plot_rows.frame(findings)
 
 
-def _findings_json(findings: Findings) -> dict[str, object]:
-    return {
-        "instructions": len(findings.program.instructions),
-        "cores": len(findings.program.cores),
-        "complete": findings.complete,
-        "races": [
-            _race_json(race, advice, findings)
-            for race, advice in zip(findings.races, report.help_for_races(findings), strict=True)
-        ],
-        "deadlock": [_stall_json(stall) for stall in findings.deadlock],
-        "cycle": [{"line": stall.line, **_lane_json(stall.take.lane)} for stall in findings.cycle],
-        "warnings": [{"name": warning.name, "line": warning.line} for warning in findings.warnings],
-    }
-
-
-def _race_json(race: Race, advice: str, findings: Findings) -> dict[str, object]:
-    return {
-        "scope": race.scope,
-        "lines": race.lines,
-        "kind": race.kind,
-        "bytes": {"space": race.bytes.space, "spans": race.bytes.spans[:MOST_SPANS]},
-        "first": _side_json(race.first, race, findings),
-        "second": _side_json(race.second, race, findings),
-        "help": advice,
-    }
-
-
-def _side_json(side: Side, race: Race, findings: Findings) -> dict[str, object]:
-    cores = race.first.step.lane.core, race.second.step.lane.core
-    return {
-        **_lane_json(side.step.lane),
-        "iteration": side.access.iteration,
-        "thread": side.access.thread,
-        "step": side.step.position,
-        "clock": report.entries(side, cores, findings),
-    }
-
-
-def _stall_json(stall: Stall) -> dict[str, object]:
-    return {
-        "line": stall.line,
-        **_lane_json(stall.take.lane),
-        "iteration": stall.take.instruction.iteration,
-        "waits_for": report.waits_for(stall),
-    }
-
-
-def _lane_json(lane: Lane) -> dict[str, object]:
-    return {"core": str(lane.core), "pipe": lane.pipe}
-
-
 races = Command(
     summary="find the races and deadlocks in a kernel",
-    example="labcore races kernel.py --set TRIPS=8",
+    example="labcore races kernel.py --set TRIPS=0..8",
     arguments=_arguments,
     run=_races,
 )

@@ -17,7 +17,7 @@ from labcore.races.checker.findings import Findings
 from labcore.races.checker.replay import Replay
 from labcore.races.language.lowering import record
 from labcore.races.model.instructions import Instruction
-from labcore.races.model.machine import DEPTH, ISSUER, PIPES, S
+from labcore.races.model.machine import COPY, DEPTH, ISSUER, PIPES, WARP, Core, S
 from labcore.races.model.memory import Outcome, Read, as_written, outcome_of
 from labcore.races.model.program import Lane, Program, Step
 
@@ -100,7 +100,8 @@ def timed(
     `speeds` are in bytes a cycle, by pipe ("MTE2") or by lane ("vector 1's MTE2"). `delays` are
     in cycles, by an instruction's place in recorded order. An issuer takes `issue` cycles from
     one instruction to the next. A wait of its own, such as `pipe_barrier(ALL)`, stops the whole
-    core, and the issuer then needs `restart` more cycles to go on.
+    core, and the issuer then needs `restart` more cycles to go on. A warp kernel has two speeds:
+    "warp" for its computes, and "copy" for its copies.
 
     >>> kernel = "MTE2(write=UB[0:64])\\nV(read=UB[0:64])"
     >>> timed(kernel, {"MTE2": 8}, issue=10).outcome.reads
@@ -117,10 +118,7 @@ def timed(
     program = replay.program
     issuers = _Issuers(program, whole("the issuer's time", issue, least=0))
     restart = whole("the time to restart", restart, least=0)
-    timers = {}
-    for lane, speed in _lane_speeds(replay.lanes, speeds or {}).items():
-        # The scalar pipe finishes each access before it starts the next.
-        timers[lane] = _LaneTimer(speed, depth=0 if lane.pipe is S else depth)
+    timers = _timers(_lane_speeds(replay.lanes, speeds or {}), depth)
     delay_of = _checked_delays(program, delays or {})
 
     slots: dict[Step, Slot] = {}
@@ -167,6 +165,19 @@ class _LaneTimer:
         end = self.free_at + delay
         self.all_ended_at.append(max(end, self.drained_at()))
         return Slot(reached, reached + delay, end)
+
+
+def _timers(speeds: Mapping[Lane, float], depth: int) -> dict[Lane, _LaneTimer]:
+    """A timer for each lane. A warp's copies share one, so they take turns as a pipe's do."""
+    timers = {}
+    copy_timers: dict[Core, _LaneTimer] = {}
+    for lane, speed in speeds.items():
+        if lane.pipe is COPY:
+            timers[lane] = copy_timers.setdefault(lane.core, _LaneTimer(speed, depth))
+        else:
+            finishes_each_first = lane.pipe is S or lane.pipe is WARP
+            timers[lane] = _LaneTimer(speed, depth=0 if finishes_each_first else depth)
+    return timers
 
 
 def _duration(instruction: Instruction, speed: float) -> int:
@@ -226,9 +237,9 @@ def _turns(program: Program) -> list[int]:
 
 def _lane_speeds(lanes: list[Lane], speeds: Mapping[str, float]) -> dict[Lane, float]:
     """Each lane's speed: the one given for that lane, or else for its pipe, or else SPEED."""
-    lane_names = {str(lane) for lane in lanes if lane.pipe is not ISSUER}
+    lane_names = {str(lane) for lane in lanes if lane.pipe not in (ISSUER, COPY)}
     for name, speed in speeds.items():
-        if name not in PIPES and name not in lane_names:
+        if name not in (*PIPES, WARP, COPY) and name not in lane_names:
             raise InputError(f"there is no pipe {name!r:.60}. The pipes are {', '.join(PIPES)}")
         if number(f"the speed of {name}", speed) < SLOWEST:
             raise InputError(f"the speed of {name} must be at least {SLOWEST:f}, not {speed}")
@@ -247,7 +258,7 @@ def _checked_delays(program: Program, delays: Mapping[int, int]) -> dict[int, in
         if order >= count:
             raise InputError(f"there is no instruction {order}: the kernel has {count:,}, from 0")
         instruction = program.instructions[order]
-        if instruction.name not in (*PIPES, "simt"):
+        if instruction.name not in (*PIPES, "simt", "compute", "copy_async"):
             raise InputError(
                 f"only a read or write can be delayed, and instruction {order} is {instruction}"
             )

@@ -13,6 +13,8 @@ PIPE_NAMES = {
     "V": "V vector",
     "FIX": "FIX output",
     "MTE3": "MTE3 store",
+    "copy": "Copies",
+    "warp": "The warp",
 }
 """Each pipe's name with its job, in the order in which data flows through the pipes."""
 

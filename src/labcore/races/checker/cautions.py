@@ -30,6 +30,8 @@ class Caution(NamedTuple):
 def cautions(replay: Replay) -> list[Caution]:
     """The first warning for each name and line, by line."""
     program = replay.program
+    if program.has_warps:  # they have no flags, signals or registers
+        return []
     found = chain(
         _unmatched(program),
         _double_sets(replay),

@@ -54,6 +54,11 @@ def stamped(clock: Clock, post: Step) -> Clock:
     return _quickly_made(Clock, (near, clock.far))
 
 
+def as_copy_starts(clock: Clock, warp: Lane, done: int) -> Clock:
+    """What a copy knows: all that its warp knows, and that the warp has finished this far."""
+    return _quickly_made(Clock, (VectorClock({warp: done}), clock.far))
+
+
 class _Merge(NamedTuple):
     """A remembered merge. It holds both parts so that Python cannot give their ids to others."""
 
@@ -88,16 +93,31 @@ class Merger:
         core = take.lane.core
         for post in take.posts:
             if post.lane.core != core:  # then all the posts are merged at once, as far entries
-                news = self._news(take, clock_of_step)
-                return _quickly_made(Clock, (clock.near, self._union(clock.far, news)))
+                return self._learnt_from_afar(clock, take, clock_of_step)
             clock = self.merged(clock, clock_of_step[post.index])
         return clock
+
+    def learnt_by_warp(self, clock: Clock, take: Step, clock_of_step: Sequence[Clock]) -> Clock:
+        """Like `learnt`. A warp keeps all that it learns in `far`, for its copies to share."""
+        if len(take.posts) > 1:
+            return self._learnt_from_afar(clock, take, clock_of_step)
+        theirs = clock_of_step[take.posts[0].index]
+        far = VectorClock(theirs.far)
+        far.merge(clock.far)
+        far.merge(theirs.near)
+        self._entries_left -= len(far)
+        if self._entries_left < 0:
+            raise _too_much_synchronisation(take)
+        return _quickly_made(Clock, (clock.near, far))
+
+    def _learnt_from_afar(self, clock: Clock, take: Step, clock_of_step: Sequence[Clock]) -> Clock:
+        news = self._news(take, clock_of_step)
+        return _quickly_made(Clock, (clock.near, self._union(clock.far, news)))
 
     def _news(self, take: Step, clock_of_step: Sequence[Clock]) -> Entries:
         """All that the take's posts know. Every core at a barrier has the same tuple of posts."""
         if self._entries_left < 0:
-            cause = "the cores synchronise too often: their clocks are past the limit of their size"
-            raise KernelError(cause, take.instruction.line)
+            raise _too_much_synchronisation(take)
         if id(take.posts) not in self._news_of_posts:
             parts = {}  # by id, so that a part that many clocks share is merged once
             for post in take.posts:
@@ -130,3 +150,9 @@ class Merger:
                 union = mine
             self._merges[key] = _Merge(mine, theirs, union)
         return self._merges[key].union
+
+
+def _too_much_synchronisation(take: Step) -> KernelError:
+    who = "warps" if take.lane.core.kind == "warp" else "cores"
+    cause = f"the {who} synchronise too often: their clocks are past the limit of their size"
+    return KernelError(cause, take.instruction.line)

@@ -10,7 +10,7 @@ from labcore.races.checker import cells
 from labcore.races.checker.clocks import Clock
 from labcore.races.checker.replay import Replay
 from labcore.races.model.instructions import Access
-from labcore.races.model.machine import KernelError, S
+from labcore.races.model.machine import COPY, WARP, KernelError, S
 from labcore.races.model.program import Lane, Step
 from labcore.races.model.regions import Region, overlap
 
@@ -45,7 +45,7 @@ class Side(NamedTuple):
 class Race(NamedTuple):
     """Two unordered accesses in recorded order: the witness of every race with the same key."""
 
-    scope: str  # pipe, core, cross_core, cross_device or threads
+    scope: str  # pipe, core, cross_core, cross_device or threads; or warp or cross_warp
     lines: tuple[int, int]
     kind: str  # RAW, WAR or WAW
     first: Side
@@ -129,9 +129,12 @@ class Conflicts:
 
     def _finished_on_own_lane(self, step: Step, clock: Clock) -> int:
         """How many steps of its own lane happen before this one, by its clock or two more rules."""
-        if step.lane.pipe is S:  # scalar accesses go one at a time
+        pipe = step.lane.pipe
+        if pipe is S or pipe is WARP:  # these accesses go one at a time
             return step.position
         finished = clock.finished(step.lane)
+        if pipe is COPY:  # any number of copies may be in flight
+            return finished
         positions = self._access_positions[step.lane]
         if len(positions) > self._depth:  # a pipe holds only so many accesses at once
             finished = max(finished, positions[-self._depth - 1])
@@ -226,6 +229,8 @@ def _kind(first: Access, second: Access) -> str:
 
 
 def _scope(one: Lane, other: Lane) -> str:
+    if one.core.kind == "warp":
+        return "warp" if one.core == other.core else "cross_warp"
     if one.core == other.core:
         return "pipe" if one is other else "core"
     return "cross_core" if one.core.device == other.core.device else "cross_device"

@@ -1,5 +1,6 @@
 """Deadlocks: which lanes the replay left blocked, and who waits for whom."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from labcore.races.checker.replay import Replay
@@ -16,6 +17,7 @@ class Stall(NamedTuple):
     take: Step
     post: Step | None
     behind: Lane | None
+    phase: str = ""  # for a wait on a barrier: the phase that it waits for, in words
 
     @property
     def line(self) -> int:
@@ -31,10 +33,25 @@ def stalls(replay: Replay) -> list[Stall]:
     found = []
     for lane in replay.lanes:
         if take := replay.stall(lane):
-            post = next((post for post in take.posts if not replay.has_run(post)), None)
+            needed = _posts_that_could_end(take, replay)
+            post = next((post for post in needed if not replay.has_run(post)), None)
             behind = _holding_up(post, replay) if post else None
-            found.append(Stall(take, post, behind))
+            phase = ""
+            if take.instruction.name == "wait_parity":
+                phase = replay.phases[take.instruction.operands[0]].current_in_words()
+            found.append(Stall(take, post, behind, phase))
     return sorted(found, key=lambda stall: stall.take.index)
+
+
+def _posts_that_could_end(take: Step, replay: Replay) -> Sequence[Step]:
+    """For a wait on a barrier these are its arrivals, and those of other warps come first."""
+    if take.instruction.name != "wait_parity":
+        return take.posts
+    barrier, _parity = take.instruction.operands
+    arrivals = replay.program.barriers[barrier].posts
+    if len(arrivals) < (replay.phases[barrier].completed + 1) * barrier.count:
+        return []
+    return sorted(arrivals, key=lambda arrival: arrival.lane.core == take.lane.core)
 
 
 def _holding_up(post: Step, replay: Replay) -> Lane:

@@ -1,5 +1,6 @@
 """The checker from end to end: record a kernel, replay it, and gather what is wrong."""
 
+import gc
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -20,8 +21,8 @@ class Findings(Results):
 
     @property
     def clean(self) -> bool:
-        """Whether there is neither a race nor a deadlock. There may still be warnings."""
-        return not self.races and not self.deadlock
+        """Whether there is no race, deadlock or ambiguous phase. There may still be warnings."""
+        return not self.races and not self.deadlock and not self.ambiguous
 
     @property
     def cycle(self) -> list[Stall]:
@@ -47,5 +48,12 @@ def check(
     """
     depth = whole("the depth", depth, least=0)
     max_races = whole("max_races", max_races)
-    program = kernel if isinstance(kernel, Program) else record(kernel, constants, limit=limit)
-    return Findings(**vars(examine(program, depth, max_races)))
+    # Nearly all that a check makes is kept, so looking for garbage meanwhile only takes time.
+    collects_garbage = gc.isenabled()
+    gc.disable()
+    try:
+        program = kernel if isinstance(kernel, Program) else record(kernel, constants, limit=limit)
+        return Findings(**vars(examine(program, depth, max_races)))
+    finally:
+        if collects_garbage:
+            gc.enable()

@@ -5,9 +5,10 @@ from collections import defaultdict, deque
 from operator import attrgetter
 from typing import NamedTuple
 
-from labcore.races.checker.clocks import ZERO, Clock, Merger, stamped
+from labcore.races.checker.clocks import ZERO, Clock, Merger, as_copy_starts, stamped
+from labcore.races.checker.phases import Phases
 from labcore.races.checker.signals import Signals
-from labcore.races.model.machine import ISSUER
+from labcore.races.model.machine import ISSUER, WARP
 from labcore.races.model.program import Lane, Program, Step
 
 
@@ -20,7 +21,7 @@ class Move(NamedTuple):
     @property
     def handed(self) -> bool:
         """Whether the step has only joined its pipe's queue."""
-        return self.lane is not self.step.lane
+        return self.lane is not self.step.lane and self.lane.pipe is not WARP
 
 
 class Replay:
@@ -43,14 +44,17 @@ class Replay:
         self.done = dict.fromkeys(self.lanes, 0)  # how many of its own steps each lane has run
         self.ran: list[Step] = []
         self.signals = Signals(program)
+        self.phases = {barrier: Phases(barrier) for barrier in program.barriers}
         self.clock_of_lane = dict.fromkeys(self.lanes, ZERO)
         # By `Step.index`. A queued step carries its issuer's clock until it runs and gets its own.
         self.clock_of_step = [ZERO] * len(program.steps)
 
-        issuers = {core: program.issuer(core) for core in program.lanes}
+        issuers_queue = {lane: self.queue[program.issuer(lane.core)] for lane in self.lanes}
         for step in program.steps:
-            self.queue[issuers[step.lane.core]].append(step)
-        self._turns = deque(issuers.values())  # the lanes that may be able to move
+            issuers_queue[step.lane].append(step)
+        self._turns = deque(
+            map(program.issuer, program.cores)
+        )  # the lanes that may be able to move
         self._lanes_waiting_for: dict[Step, list[Lane]] = defaultdict(list)
         self._last_heard_from_issuer = dict.fromkeys(self.lanes, ZERO)
         self._merger = Merger(program.limit)
@@ -66,6 +70,8 @@ class Replay:
         if not queue:
             return None
         step = queue[0]
+        if lane.pipe is WARP:
+            return queue.popleft() if self._runs_on_warp(step, lane) else None
         clock = self.clock_of_lane[lane]
 
         # An issuer hands the step to its pipe, and does not wait for it.
@@ -92,12 +98,45 @@ class Replay:
         # A post says that its pipe has finished this far, and wakes the lanes that wait for it.
         if step.kind == "post":
             clock = stamped(clock, step)
-            self._turns.extend(self._lanes_waiting_for.pop(step, ()))
+            if step in self._lanes_waiting_for:
+                self._turns += self._lanes_waiting_for.pop(step)
 
         self.clock_of_step[step.index] = clock
         self.done[lane] += 1
         self.ran.append(step)
         return queue.popleft()
+
+    def _runs_on_warp(self, step: Step, warp: Lane) -> bool:
+        """Run a warp's next step, unless it is a take that must wait.
+
+        Nothing can block a copy, so it runs as soon as its warp starts it. That does not make it
+        finish first: as on a pipe, only the clocks say what is sure to have finished.
+        """
+        clock = self.clock_of_lane[warp]
+        instruction = step.instruction
+        if step.kind == "take":
+            if instruction.name == "wait_parity":
+                if not self.phases[instruction.operands[0]].lets_pass(step, clock):
+                    return False
+            elif self._must_wait(step):
+                return False
+            if step.posts:
+                clock = self._merger.learnt_by_warp(clock, step, self.clock_of_step)
+                self.clock_of_lane[warp] = clock
+        elif step.lane is not warp:
+            clock = as_copy_starts(clock, warp, self.done[warp])
+
+        if step.kind == "post":
+            if instruction.operands:  # it is an arrival, and its operand is the barrier
+                self._turns.extend(self.phases[instruction.operands[0]].arrive(step, warp, clock))
+            else:
+                self._turns.extend(self._lanes_waiting_for.pop(step, ()))
+            clock = stamped(clock, step)
+
+        self.clock_of_step[step.index] = clock
+        self.done[step.lane] += 1
+        self.ran.append(step)
+        return True
 
     def _must_wait(self, take: Step) -> bool:
         """Whether the take is blocked. If so, its lane gets no turn until a post wakes it."""
@@ -121,6 +160,9 @@ class Replay:
         step = self.queue[lane][0]
         if step.lane is not lane:  # an issuer can always hand a step over
             return None
+        if step.instruction.name == "wait_parity":
+            phases = self.phases[step.instruction.operands[0]]
+            return None if phases.lets_pass(step, self.clock_of_lane[lane]) else step
         if step in self.signals.unpaired:
             self.signals.pair(step, self.clock_of_lane[lane])
         if step.missing or not all(self.has_run(post) for post in step.posts):
@@ -137,7 +179,7 @@ class Replay:
         if take.position > 1:
             step_before = take.lane.steps[take.position - 2]  # positions count from 1
             clock = self.clock_of(step_before)
-        if take.lane.pipe is not ISSUER:
+        if take.lane.pipe not in (ISSUER, WARP):
             issuers_takes = self.program.issuer(take.lane.core).steps
             earlier = bisect_left(issuers_takes, take.index, key=attrgetter("index"))
             if earlier > 0:

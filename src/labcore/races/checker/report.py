@@ -8,12 +8,14 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from labcore.races.checker import deadlocks
-from labcore.races.checker.advice import Adviser, place, with_iteration
+from labcore.races.checker.advice import Adviser, place, warp_words, with_iteration
 from labcore.races.checker.cautions import Caution
 from labcore.races.checker.conflicts import Race, Side
 from labcore.races.checker.deadlocks import Stall
+from labcore.races.checker.doubts import Doubt
 from labcore.races.checker.results import Results
-from labcore.races.model.machine import Core
+from labcore.races.model.instructions import Access, Instruction
+from labcore.races.model.machine import COPY, Core
 from labcore.races.model.program import Program
 from labcore.text import counted, printable, shortened
 
@@ -27,6 +29,8 @@ SCOPES = {
     "cross_core": "between two cores",
     "cross_device": "between two devices",
     "threads": "between two threads",
+    "warp": "within one warp",
+    "cross_warp": "between two warps",
 }
 HARM = {
     "RAW": "the read may come before the write has finished",
@@ -97,14 +101,26 @@ def summary(found: Results) -> str:
     verdict = f"{races} and {deadlock}"
     if found.warnings:
         verdict = f"{races}, {deadlock} and {counted(len(found.warnings), 'warning')}"
-    instructions = counted(len(found.program.instructions), "instruction")
-    return f"{instructions} on {counted(len(found.program.cores), 'core')}: {verdict}."
+    if found.ambiguous:  # then it is not proved that there is no race, or no deadlock
+        faults = [races] if found.races else []
+        if found.deadlock:
+            faults.append(deadlock)
+        verdict = counted(len(found.ambiguous), "ambiguous line")
+        if faults:
+            verdict = f"{', '.join(faults)} and {verdict}"
+    program = found.program
+    instructions = counted(len(program.instructions), "instruction")
+    runners = counted(len(program.cores), "warp" if program.has_warps else "core")
+    return f"{instructions} on {runners}: {verdict}."
 
 
 def diagnostics(found: Results, most: int | None = None) -> list[Diagnostic]:
-    """The deadlock, then the races, then the warnings: at most `most` of each of those two."""
+    """The ambiguous lines, the deadlock, the races and the warnings: at most `most` of each.
+
+    An ambiguous line comes first, since the other findings may be only its effects.
+    """
     adviser = Adviser(found)
-    explained = []
+    explained = [_of_doubt(doubt, found.program, adviser) for doubt in found.ambiguous[:most]]
     if found.deadlock:
         explained.append(_of_deadlock(found, adviser))
     for race in causes_first(found.races)[:most]:
@@ -130,7 +146,8 @@ def report(found: Results, name: str = "", most: int | None = IN_FULL) -> str:
     """The whole text. Races and warnings past the first `most` get a line each."""
     blocks = [diagnostic.layout(name) for diagnostic in diagnostics(found, most)]
     if most is not None:
-        rest = [f"  {_title(race)}" for race in causes_first(found.races)[most:]]
+        rest = [f"  ambiguous on line {doubt.line}" for doubt in found.ambiguous[most:]]
+        rest += [f"  {race_title(race)}" for race in causes_first(found.races)[most:]]
         rest += [f"  {warning.name} on line {warning.line}" for warning in found.warnings[most:]]
         if rest:
             blocks.append("\n".join([f"And {len(rest):,} more:", *rest]))
@@ -145,6 +162,15 @@ def _label(program: Program, line: int, text: str) -> Label:
     return Label(line, printable(shortened(source, LONGEST_SOURCE)), text)
 
 
+def _labels(program: Program, subject: Instruction | Access, text: str) -> list[Label]:
+    """A label for its line and, if that is inside a function, one for each call that led there."""
+    labels = [_label(program, subject.line, text)]
+    for call in subject.calls:
+        name = shortened(call.name, LONGEST_SOURCE)
+        labels.append(_label(program, call.value, f"in this call of {name}"))
+    return labels
+
+
 # Races
 
 
@@ -155,21 +181,26 @@ def _of_race(race: Race, found: Results, adviser: Adviser) -> Diagnostic:
         advice = adviser.for_race(race)
         if race.scope == "pipe" and any(other.scope == "core" for other in found.races[:IN_FULL]):
             advice += " But first fix the races between pipes: their flags may order this too."
+        if found.ambiguous:
+            advice += " But first fix the ambiguous lines, which may be the cause of this."
         return advice
 
-    sides = race.first, race.second
+    labels = []
+    for side in race.first, race.second:
+        labels += _labels(found.program, side.access, _what_it_does(side))
     return Diagnostic(
         severity="error",
         line=race.second.access.line,
-        title=_title(race),
-        labels=[_label(found.program, side.access.line, _what_it_does(side)) for side in sides],
+        title=race_title(race),
+        labels=labels,
         why=f"Both touch {race.bytes}, and {HARM[race.kind]}. {_why_unordered(race)}",
         advise=advise,
         clocks=_both_clocks(race, found),
     )
 
 
-def _title(race: Race) -> str:
+def race_title(race: Race) -> str:
+    """Its kind, its scope and its lines."""
     first, second = race.lines
     lines = f"line {first} with itself" if first == second else f"lines {first} and {second}"
     return f"{race.kind} race {SCOPES[race.scope]}, {lines}"
@@ -182,13 +213,18 @@ def _what_it_does(side: Side) -> str:
         verb = f"atomically {verb}"
     if access.thread is not None:
         verb = f"thread {access.thread} {verb}"
-    return with_iteration(f"{verb} {access.region} on {side.step.lane}", access)
+    lane = side.step.lane
+    if lane.pipe is COPY:
+        return with_iteration(f"{verb} {access.region} in a copy that {lane.core} starts", access)
+    return with_iteration(f"{verb} {access.region} on {lane}", access)
 
 
 def _why_unordered(race: Race) -> str:
     """The clock entry that leaves the two unordered."""
     if race.scope == "threads":
         return "The threads of one instruction run in any order."
+    if race.scope in ("warp", "cross_warp"):
+        return warp_words.why_unordered(race)
     first = race.first.step
     name = first.lane.pipe if race.scope in ("pipe", "core") else str(first.lane)
     finished = race.second.clock.finished(first.lane)
@@ -220,7 +256,7 @@ def entries(side: Side, cores: Iterable[Core], found: Results) -> dict[str, int]
     for core in cores:
         for lane in found.program.lanes[core].values():
             if finished := side.clock.finished(lane):
-                name = str(lane) if len(cores) > 1 else str(lane.pipe)
+                name = str(lane) if len(cores) > 1 or core.kind == "warp" else str(lane.pipe)
                 counts[name] = finished
     return counts
 
@@ -238,8 +274,9 @@ def _of_deadlock(found: Results, adviser: Adviser) -> Diagnostic:
         who = with_iteration(str(stall.take.lane), stall.take.instruction)
         text = f"{who}: waits for {waits_for(stall)}"
         if others:
-            text += f" (likewise on {counted(len(others), 'other core')})"
-        labels.append(_label(found.program, stall.line, text))
+            noun = "other warp" if found.program.has_warps else "other core"
+            text += f" (likewise on {counted(len(others), noun)})"
+        labels += _labels(found.program, stall.take.instruction, text)
     return Diagnostic(
         severity="error",
         line=labels[0].line,
@@ -262,9 +299,30 @@ def _why_blocked(cycle: list[Stall]) -> str:
 
 def waits_for(stall: Stall) -> str:
     """What one blocked take needs."""
+    if stall.take.lane.core.kind == "warp":
+        return warp_words.waits_for(stall)
     if stall.take.missing or not stall.post:
         return stall.take.missing
     return f"the signal of {place(stall.post.instruction)}, which is held up in {stall.behind}"
+
+
+# Ambiguous phases
+
+
+def _of_doubt(doubt: Doubt, program: Program, adviser: Adviser) -> Diagnostic:
+    """A wait or an arrival whose phase depends on timing, with the arrival that upsets it."""
+    words = warp_words.of_doubt(doubt)
+    labels = []
+    for step, text in (doubt.step, words.what_it_does), (doubt.rival, words.what_the_rival_does):
+        labels += _labels(program, step.instruction, with_iteration(text, step.instruction))
+    return Diagnostic(
+        severity="error",
+        line=doubt.line,
+        title=f"{words.title} [ambiguous]",
+        labels=labels,
+        why=words.why,
+        advise=lambda: adviser.for_doubt(doubt),
+    )
 
 
 # Warnings
@@ -278,9 +336,9 @@ def _of_warning(warning: Caution, program: Program, adviser: Adviser) -> Diagnos
         role = "the one before"
         if warning.name == "ambiguous":
             role = f"a set that can upset the pairing, on {other.core}"
-        labels.append(_label(program, other.line, with_iteration(role, other)))
+        labels += _labels(program, other, with_iteration(role, other))
     where = with_iteration(f"on {instruction.core}", instruction)
-    labels.append(_label(program, warning.line, where))
+    labels += _labels(program, instruction, where)
     title, why = _title_and_why(warning)
     return Diagnostic(
         severity="warning",

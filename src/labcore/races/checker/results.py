@@ -1,10 +1,11 @@
 """The stages of the checker, run on a recorded kernel, and what they produce."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from labcore.races.checker.cautions import Caution, cautions
 from labcore.races.checker.conflicts import MAX_RACES, Conflicts, Race
 from labcore.races.checker.deadlocks import Stall, stalls
+from labcore.races.checker.doubts import Doubt, doubts
 from labcore.races.checker.replay import Replay
 from labcore.races.model.program import Program
 
@@ -20,6 +21,8 @@ class Results:
     warnings: list[Caution]
     depth: int
     complete: bool  # False if there were too many races to find them all
+    # The lines of a warp kernel whose phase depends on timing. These are errors, not warnings.
+    ambiguous: list[Doubt] = field(default_factory=list)
 
 
 def examine(program: Program, depth: int, max_races: int = MAX_RACES) -> Results:
@@ -36,4 +39,5 @@ def examine(program: Program, depth: int, max_races: int = MAX_RACES) -> Results
         warnings=cautions(replay),
         depth=depth,
         complete=conflicts.complete,
+        ambiguous=doubts(replay),
     )

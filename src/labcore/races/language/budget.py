@@ -22,6 +22,7 @@ class Price:
     LIST = 2
     ITEM = 1
     NESTED_ITEM = 64  # of a list inside a list; this pays for its memory
+    MADE_ITEM = 32  # of a list that a comprehension or a built-in makes; this too pays for memory
     STORE = 2
     BRANCH = 2
     ITERATION = 3

@@ -4,28 +4,34 @@ A node is looked at once, when it is translated. Its function may then be called
 """
 
 import ast
+import operator
 from collections.abc import Callable
+from functools import partial
 from types import MethodType
 from typing import Any
 
 from labcore.races.language import values
 from labcore.races.language.budget import Price
+from labcore.races.language.functions import Function, Scope, names_assigned
 from labcore.races.language.operands import check_call, described, suggestion
 from labcore.races.language.recorder import WITH_FUNCTIONS, Recorder
 from labcore.races.language.syntax import Nesting, refusal
-from labcore.races.model.machine import ALL, KernelError, Pipe
+from labcore.races.model.machine import ALL, PIPES, KernelError, Pipe
 
 Expression = Callable[[], Any]
 """A translated expression. Call it to get the value."""
+
+Store = Callable[[Any], None]
+"""A translated left side of an assignment. Call it with the value to assign."""
 
 
 class Expressions:
     """Translates expressions, and adds the price of computing them to `steps`."""
 
-    def __init__(self, recorder: Recorder, variables: dict[str, Any], nesting: Nesting) -> None:
+    def __init__(self, recorder: Recorder, scope: Scope, nesting: Nesting) -> None:
         self.steps = 0
+        self.scope = scope  # of the code that is being translated
         self._recorder = recorder
-        self._variables = variables
         self._nesting = nesting
         self._spend = recorder.budget.spend
 
@@ -46,8 +52,9 @@ class Expressions:
         return lambda: value
 
     def _name(self, node: ast.Name) -> Expression:
-        variables = self._variables
+        scope = self.scope
         name = node.id
+        variables = scope.holding(name)
         line = node.lineno
 
         def look_up() -> Any:
@@ -56,7 +63,10 @@ class Expressions:
             except KeyError:
                 if name in WITH_FUNCTIONS:
                     raise KernelError(f"write `with {name}(…):`", line) from None
-                hint = suggestion(name, variables)
+                if variables is not scope.outermost.variables:
+                    cause = f"{name:.40} is a local variable here, and has no value yet"
+                    raise KernelError(cause, line) from None
+                hint = suggestion(name, scope.visible())
                 raise KernelError(f"the name {name:.40} is not defined{hint}", line) from None
 
         return look_up
@@ -67,6 +77,63 @@ class Expressions:
         line = node.lineno
         self.steps += Price.LIST + Price.ITEM * len(items)
         return lambda: list_or_tuple([self.paid_to_keep(item(), line) for item in items])
+
+    def _comprehension(self, node: ast.ListComp) -> Expression:
+        """As in Python, its variables are its own, and its first source is computed outside it."""
+        line = node.lineno
+        first_source = self.translate(node.generators[0].iter)
+        targets = [clause.target for clause in node.generators]
+        outer = self.scope
+        self.scope = scope = Scope(names_assigned(targets), outer)
+        fill = self._clauses(node, 0, first_source)
+        self.scope = outer
+        self.steps += Price.LIST
+
+        def comprehend() -> list[Any]:
+            items: list[Any] = []
+            scope.variables.clear()
+            self._spend(Price.FUNCTION, line)
+            fill(items)
+            return items
+
+        return comprehend
+
+    def _clauses(
+        self, node: ast.ListComp, number: int, source: Expression
+    ) -> Callable[[list[Any]], None]:
+        """One `for` of a comprehension, with all that follows it. It adds items to a list."""
+        clause = node.generators[number]
+        line = node.lineno
+        if clause.is_async:
+            raise KernelError("`async` is not in the kernel language", line)
+        outer_steps = self.steps
+        self.steps = Price.ITERATION
+        self._nesting.enter(line)
+        store = self.store(clause.target)
+        tests = [self.translate(test) for test in clause.ifs]
+        if number + 1 < len(node.generators):
+            next_source = self.translate(node.generators[number + 1].iter)
+            go_on = self._clauses(node, number + 1, next_source)
+        else:
+            go_on = self._new_item(node)
+        self._nesting.leave()
+        iteration_steps = self.steps
+        self.steps = outer_steps
+
+        def loop(made: list[Any]) -> None:
+            items = source()
+            self._spend(values.length(items, line) * iteration_steps, line)
+            for item in items:
+                store(item)
+                if all(test() for test in tests):
+                    go_on(made)
+
+        return loop
+
+    def _new_item(self, node: ast.ListComp) -> Callable[[list[Any]], None]:
+        item = self.translate(node.elt)
+        self.steps += Price.MADE_ITEM
+        return lambda made: made.append(self.paid_to_keep(item(), node.lineno))
 
     def paid_to_keep(self, item: Any, line: int) -> Any:
         """The same item, which is about to go into a list.
@@ -92,6 +159,39 @@ class Expressions:
         start = _zero if bounds.lower is None else self.translate(bounds.lower)
         end = self.translate(bounds.upper)
         return lambda: values.region(space(), start(), end(), line)
+
+    # The left side of an assignment
+
+    def store(self, target: ast.expr) -> Store:
+        """What assigns to a variable, to a list's item, or to several of those."""
+        self.steps += Price.STORE
+        if isinstance(target, ast.Name):
+            # This is `variables[name] = value`, without the time of a call to a function of ours.
+            return partial(operator.setitem, self.scope.variables, target.id)
+        if isinstance(target, ast.Subscript):
+            return self._store_in_list(target)
+        if isinstance(target, ast.Tuple | ast.List):
+            return self._store_in_several(target)
+        raise refusal(target, target.lineno)
+
+    def _store_in_list(self, target: ast.Subscript) -> Store:
+        items = self.translate(target.value)
+        index = self.translate(target.slice)
+        line = target.lineno
+        return lambda value: values.replace(items(), index(), self.paid_to_keep(value, line), line)
+
+    def _store_in_several(self, target: ast.Tuple | ast.List) -> Store:
+        line = target.lineno
+        self._nesting.enter(line)
+        stores = [self.store(part) for part in target.elts]
+        self._nesting.leave()
+
+        def unpack(value: Any) -> None:
+            items = values.unpacked(value, len(stores), line)
+            for store, item in zip(stores, items, strict=True):
+                store(item)
+
+        return unpack
 
     # Arithmetic and logic
 
@@ -203,6 +303,7 @@ class Expressions:
         line = node.lineno
         unnamed = [self.translate(operand) for operand in node.args]
         named = self._named_operands(node)
+        scope = self.scope
         self.steps += Price.CALL
 
         def call() -> Any:
@@ -220,10 +321,17 @@ class Expressions:
                     return function(*operands, **keywords) if named else function(*operands)
                 if type(function) is Pipe and function is not ALL:
                     return recorder.memory(function, *operands, **keywords)
+                if type(function) is not Function:
+                    cause = f"{described(function)} is not an instruction or a pipe to call"
+                    raise KernelError(cause)
             except TypeError:
                 check_call(function, operands, keywords)
                 raise  # the operands fit, so the error is ours and not the kernel's
-            raise KernelError(f"{described(function)} is not an instruction or a pipe to call")
+            except KernelError as error:
+                if "pipe" in error.cause:
+                    error.cause += _hidden_pipe(node, scope)
+                raise
+            return function.call(operands, keywords, line)
 
         return call
 
@@ -238,6 +346,16 @@ class Expressions:
         return list(named.items())
 
 
+def _hidden_pipe(call: ast.Call, scope: Scope) -> str:
+    """The end of a message about a call, if it names a pipe whose name now means something else."""
+    for part in (call.func, *call.args, *(keyword.value for keyword in call.keywords)):
+        if isinstance(part, ast.Name) and part.id in (*PIPES, ALL):
+            name = part.id
+            if type(scope.holding(name).get(name)) is not Pipe:
+                return f"; your variable {name} hides the pipe {name}, so give it another name"
+    return ""
+
+
 def _zero() -> int:
     return 0
 
@@ -247,6 +365,7 @@ _METHODS: dict[type[ast.expr], Callable[[Expressions, Any], Expression]] = {
     ast.Name: Expressions._name,
     ast.Tuple: Expressions._list_or_tuple,
     ast.List: Expressions._list_or_tuple,
+    ast.ListComp: Expressions._comprehension,
     ast.Subscript: Expressions._subscript,
     ast.BinOp: Expressions._arithmetic,
     ast.UnaryOp: Expressions._unary,

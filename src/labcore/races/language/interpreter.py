@@ -8,14 +8,22 @@ This module has the statements. Their expressions are in `expressions`.
 """
 
 import ast
-import operator
+import inspect
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 from labcore.races.language import nests, values
 from labcore.races.language.budget import Price
+from labcore.races.language.built_ins import BuiltIns
 from labcore.races.language.expressions import Expressions
+from labcore.races.language.functions import (
+    Body,
+    Function,
+    Returned,
+    Scope,
+    names_assigned,
+    parameters,
+)
 from labcore.races.language.operands import suggestion
 from labcore.races.language.recorder import WITH_FUNCTIONS, Recorder
 from labcore.races.language.syntax import Nesting, refusal
@@ -24,9 +32,6 @@ from labcore.races.model.machine import KernelError
 
 Statement = Callable[[], object]
 """A translated statement. Call it to run it."""
-
-Store = Callable[[Any], None]
-"""A translated left side of an assignment. Call it with the value to assign."""
 
 
 class Block(NamedTuple):
@@ -48,10 +53,12 @@ class Interpreter:
 
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        self._variables: dict[str, Any] = {}
+        self.variables: dict[str, Any] = {}  # of the top level
+        self._top_level = Scope(variables=self.variables)
         self._spend = recorder.budget.spend
         self._nesting = Nesting()
-        self._expressions = Expressions(recorder, self._variables, self._nesting)
+        self._calls = Nesting()  # how deep the bodies of the running functions go, all together
+        self._expressions = Expressions(recorder, self._top_level, self._nesting)
         self._assigned_in_loops: set[str] = set()
         # How many of the loops around the block being translated are sure to run it every time.
         self._sure_loops = 0
@@ -59,7 +66,7 @@ class Interpreter:
     def translate(self, tree: ast.Module) -> list[TopLevel]:
         """Translate the whole kernel, so that even a branch not taken is checked."""
         self._assigned_in_loops = nests.assigned_in_loops(tree)
-        return [TopLevel(self._translate(node), _names_assigned(node)) for node in tree.body]
+        return [TopLevel(self._translate(node), plain_names_assigned(node)) for node in tree.body]
 
     def run(self, kernel: list[TopLevel], overrides: Mapping[str, int]) -> dict[str, int]:
         """Run it, and return the whole numbers that its top level assigned.
@@ -67,9 +74,10 @@ class Interpreter:
         `overrides` replace what those assignments give.
         """
         self._recorder.reset()
-        variables = self._variables
+        self._calls = Nesting()
+        variables = self.variables
         variables.clear()
-        variables.update(self._recorder.names(), range=self.range)
+        variables.update(self._recorder.names() | BuiltIns(self._recorder.budget).names())
         constants = {}
         for statement, names in kernel:
             try:
@@ -87,11 +95,6 @@ class Interpreter:
                 hint = suggestion(name, constants)
                 raise KernelError(f"the kernel's top level gives no whole number to {name!r}{hint}")
         return constants
-
-    def range(self, *bounds: object) -> range:
-        """The kernel's own `range`."""
-        self._spend(Price.FUNCTION)
-        return values.range_of(bounds)
 
     # Translating
 
@@ -133,7 +136,10 @@ class Interpreter:
 
     def _assignment(self, node: ast.Assign) -> Statement:
         expression = self._expressions.translate(node.value)
-        stores = [self._store(target) for target in node.targets]  # `a = b = 0` has two
+        stores = [self._expressions.store(target) for target in node.targets]  # `a = b = 0` has two
+        if len(stores) == 1:
+            [only_store] = stores
+            return lambda: only_store(expression())
 
         def assign() -> None:
             value = expression()
@@ -142,45 +148,18 @@ class Interpreter:
 
         return assign
 
+    def _annotated_assignment(self, node: ast.AnnAssign) -> Statement:
+        """`n: int = 4` is run as `n = 4`. The annotation is never looked at."""
+        if node.value is None:
+            return lambda: None
+        return self._assignment(ast.Assign([node.target], node.value, lineno=node.lineno))
+
     def _augmented_assignment(self, node: ast.AugAssign) -> Statement:
         """`x += 1` is run as `x = x + 1`."""
         right_side = ast.copy_location(ast.BinOp(node.target, node.op, node.value), node)
         expression = self._expressions.translate(right_side)
-        store = self._store(node.target)
+        store = self._expressions.store(node.target)
         return lambda: store(expression())
-
-    # The left side of an assignment
-
-    def _store(self, target: ast.expr) -> Store:
-        self._charge(Price.STORE)
-        if isinstance(target, ast.Name):
-            # This is `variables[name] = value`, without the time of a call to a function of ours.
-            return partial(operator.setitem, self._variables, target.id)
-        if isinstance(target, ast.Subscript):
-            return self._store_in_list(target)
-        if isinstance(target, ast.Tuple | ast.List):
-            return self._store_in_several(target)
-        raise refusal(target, target.lineno)
-
-    def _store_in_list(self, target: ast.Subscript) -> Store:
-        items = self._expressions.translate(target.value)
-        index = self._expressions.translate(target.slice)
-        paid_to_keep = self._expressions.paid_to_keep
-        line = target.lineno
-        return lambda value: values.replace(items(), index(), paid_to_keep(value, line), line)
-
-    def _store_in_several(self, target: ast.Tuple | ast.List) -> Store:
-        line = target.lineno
-        self._nesting.enter(line)
-        stores = [self._store(part) for part in target.elts]
-        self._nesting.leave()
-
-        def unpack(value: Any) -> None:
-            items = values.unpacked(value, len(stores), line)
-            for store, item in zip(stores, items, strict=True):
-                store(item)
-
-        return unpack
 
     # Statements that hold others
 
@@ -206,13 +185,13 @@ class Interpreter:
         recorder = self._recorder
         source = self._expressions.translate(node.iter)
         steps_before_store = self._expressions.steps
-        store = self._store(node.target)
+        store = self._expressions.store(node.target)
         store_steps = self._expressions.steps - steps_before_store
         # The loops around this one can be counted on only if it has the same length every time.
         sure_loops = self._sure_loops if nests.is_fixed(node.iter, self._assigned_in_loops) else 0
         statements, body_steps = self._block(node.body, sure_loops + 1)
         iteration_steps = Price.ITERATION + store_steps + body_steps
-        name = node.target.id if isinstance(node.target, ast.Name) else f"trip of line {line}"
+        name = _counter_of(node)
 
         def loop() -> None:
             items = source()
@@ -240,8 +219,15 @@ class Interpreter:
         def within() -> None:
             for enter in entries:
                 enter()
-            for statement in statements:
-                statement()
+            try:
+                for statement in statements:
+                    statement()
+            except Returned:
+                leave()
+                raise
+            leave()
+
+        def leave() -> None:
             recorder.line = line
             for _ in entries:
                 recorder.leave()
@@ -260,11 +246,64 @@ class Interpreter:
         ):
             function = getattr(self._recorder, call.func.id)
             return self._expressions.call_of(lambda: function, call)
-        raise KernelError("write `with core(…):` or `with simt():`", line)
+        raise KernelError("write `with core(…):`, `with warp(…):` or `with simt():`", line)
+
+    # The kernel's own functions
+
+    def _def(self, node: ast.FunctionDef) -> Statement:
+        line = node.lineno
+        expressions = self._expressions
+        if expressions.scope is not self._top_level:
+            raise KernelError("a `def` inside another is not in the kernel language", line)
+        if node.decorator_list:
+            raise KernelError("a decorator is not in the kernel language", line)
+        declared = parameters(node)
+        defaults = {name: expressions.translate(value) for name, _, value in declared if value}
+        self._charge(Price.MADE_ITEM * (len(declared) + 1))
+
+        local_names = {name for name, _, _ in declared} | names_assigned(node.body)
+        expressions.scope = scope = Scope(local_names, self._top_level)
+        self._nesting.deepest = 0
+        statements, steps = self._block(node.body, sure_loops=0)
+        expressions.scope = self._top_level
+        body = Body(node.name, statements, steps, self._nesting.deepest, scope.variables)
+
+        def define() -> None:
+            signature = []
+            for name, kind, _ in declared:
+                default = defaults[name]() if name in defaults else inspect.Parameter.empty
+                signature.append(inspect.Parameter(name, kind, default=default))
+            function = Function(body, inspect.Signature(signature), self._recorder, self._calls)
+            self.variables[node.name] = function
+
+        return define
+
+    def _return(self, node: ast.Return) -> Statement:
+        if self._expressions.scope is self._top_level:
+            raise KernelError("`return` belongs inside a `def`", node.lineno)
+        result = self._expressions.translate(node.value) if node.value else lambda: None
+        self._charge(Price.FUNCTION)
+
+        def give_back() -> None:
+            raise Returned(result())
+
+        return give_back
 
 
-def _names_assigned(node: ast.stmt) -> list[str]:
+def _counter_of(loop: ast.For) -> str:
+    """The name by which a report tells this loop's iterations apart."""
+    match loop.target, loop.iter:
+        case ast.Name(name), _:
+            return name
+        case ast.Tuple([ast.Name(name), _]), ast.Call(ast.Name("enumerate"), [_], []):
+            return name
+    return f"trip of line {loop.lineno}"
+
+
+def plain_names_assigned(node: ast.stmt) -> list[str]:
     """The plain names on the left of an assignment, such as `a, b = 1, 2`."""
+    if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name) and node.value:
+        return [node.target.id]
     if not isinstance(node, ast.Assign):
         return []
     names = []
@@ -278,9 +317,12 @@ _METHODS: dict[type[ast.stmt], Callable[[Interpreter, Any], Statement]] = {
     ast.Pass: Interpreter._pass,
     ast.Expr: Interpreter._expression,
     ast.Assign: Interpreter._assignment,
+    ast.AnnAssign: Interpreter._annotated_assignment,
     ast.AugAssign: Interpreter._augmented_assignment,
     ast.If: Interpreter._if,
     ast.For: Interpreter._for,
     ast.With: Interpreter._with,
+    ast.FunctionDef: Interpreter._def,
+    ast.Return: Interpreter._return,
 }
 """Every kind of statement that a kernel may hold."""

@@ -1,7 +1,8 @@
 """Lowering: each instruction becomes accesses, posts and takes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, Literal
 
 from labcore.inputs import whole
@@ -11,9 +12,26 @@ from labcore.races.language.pairing import BetweenCores, Topic, pair_one_to_one
 from labcore.races.language.recorder import Recorder
 from labcore.races.language.syntax import parse
 from labcore.races.language.values import LARGEST
+from labcore.races.language.warps.lowering import WarpLowering
+from labcore.races.language.warps.recorder import WarpRecorder
 from labcore.races.model.instructions import Instruction
-from labcore.races.model.machine import ALL, ISSUER, MAX_INSTRUCTIONS, PIPES, Core, Mode, Pipe, S
+from labcore.races.model.machine import (
+    ALL,
+    ISSUER,
+    MAX_INSTRUCTIONS,
+    PIPES,
+    Barrier,
+    Core,
+    Mode,
+    Pipe,
+    S,
+)
 from labcore.races.model.program import Channel, Lane, Program, SharedFlag, Step
+from labcore.races.model.regions import Region
+from labcore.text import shortened
+
+MOST_ITEMS_NAMED = 64  # of one list
+LONGEST_NAME = 24
 
 
 def record(
@@ -34,7 +52,7 @@ class Translation:
     def __init__(self, text: str, limit: int) -> None:
         self._text = text
         self._budget = Budget(whole("the limit", limit, most=MAX_INSTRUCTIONS))
-        self._recorder = Recorder(self._budget)
+        self._recorder = WarpRecorder(self._budget)
         self._interpreter = Interpreter(self._recorder)
         self._kernel = self._interpreter.translate(parse(text))
 
@@ -50,20 +68,54 @@ class Translation:
             # It looked set to pass the limit, so its instructions were dropped. But it did not.
             self._budget.refill(forecast=False)
             assigned = self._interpreter.run(self._kernel, overrides)
-        lowering = Lowering(self._recorder.cores)
-        lowering.lower(self._recorder.instructions)
-        return Program(
+        recorder = self._recorder
+        program = partial(
+            Program,
             text=self._text,
             constants=assigned,
-            instructions=self._recorder.instructions,
+            instructions=recorder.instructions,
+            limit=self._budget.limit,
+            overrides=overrides,
+            names=_give_names(self._interpreter.variables),
+        )
+        if recorder.has_warps:
+            warps = WarpLowering(recorder.cores)
+            warps.lower(recorder.side_by_side())
+            barriers = dict(warps.barriers)
+            return program(
+                steps=warps.steps, lanes=warps.lanes, flags={}, signals={}, barriers=barriers
+            )
+        lowering = Lowering(recorder.cores)
+        lowering.lower(recorder.instructions)
+        return program(
             steps=lowering.steps,
             lanes=lowering.lanes,
             flags=dict(lowering.flags),
             signals=dict(lowering.signals),
-            limit=self._budget.limit,
             shared_flags=lowering.shared_flags,
-            overrides=overrides,
         )
+
+
+def _give_names(variables: Mapping[str, object]) -> dict[Region, str]:
+    """Name each barrier after the first variable that holds it, and return the regions' names."""
+    names = {}
+    for name, value in reversed(list(_held_by(variables))):
+        if type(value) is Barrier:
+            value.name = name
+        elif type(value) is Region:
+            names[value] = name
+    return names
+
+
+def _held_by(variables: Mapping[str, object]) -> Iterator[tuple[str, object]]:
+    """Each variable, and the first items of each list, with the way to write it."""
+    for variable, value in variables.items():
+        name = shortened(variable, LONGEST_NAME)
+        if type(value) is list or type(value) is tuple:
+            for index, item in enumerate(value[:MOST_ITEMS_NAMED]):
+                yield f"{name}[{index}]", item
+        else:
+            yield name, value
 
 
 def _channels() -> defaultdict[Any, Channel]:

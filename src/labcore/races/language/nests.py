@@ -5,11 +5,14 @@ import ast
 from labcore.races.model.instructions import Trip
 
 # Apart from names, these are the nodes of an expression such as `range(2 * N)`.
-_ARITHMETIC = (ast.Call, ast.BinOp, ast.operator, ast.UnaryOp, ast.unaryop, ast.Constant, ast.Load)
+_ARITHMETIC = (ast.BinOp, ast.operator, ast.UnaryOp, ast.unaryop, ast.Constant, ast.Load)
+
+# What these give has a length that the items of a list cannot change.
+_STEADY_FUNCTIONS = ("range", "len", "enumerate", "zip", "reversed")
 
 
 def assigned_in_loops(tree: ast.Module) -> set[str]:
-    """The names that are assigned inside some loop.
+    """The names that are assigned inside some loop, and those of the kernel's own functions.
 
     >>> sorted(assigned_in_loops(ast.parse("n = 3\\nfor i in range(n): x = i")))
     ['i', 'x']
@@ -22,6 +25,11 @@ def assigned_in_loops(tree: ast.Module) -> set[str]:
             for node in ast.walk(statement):
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                     names.add(node.id)
+                elif isinstance(node, ast.FunctionDef):
+                    names.add(node.name)
+        elif isinstance(statement, ast.FunctionDef):
+            names.add(statement.name)
+            to_visit += statement.body
         elif isinstance(statement, ast.If):
             to_visit += statement.body + statement.orelse
         elif isinstance(statement, ast.With):
@@ -34,6 +42,9 @@ def is_fixed(source: ast.expr, changing_names: set[str]) -> bool:
     for node in ast.walk(source):
         if isinstance(node, ast.Name):
             if node.id in changing_names:
+                return False
+        elif isinstance(node, ast.Call):
+            if not (isinstance(node.func, ast.Name) and node.func.id in _STEADY_FUNCTIONS):
                 return False
         elif not isinstance(node, _ARITHMETIC):
             return False

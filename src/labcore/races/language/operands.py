@@ -5,7 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from types import MethodType
 
-from labcore.races.model.machine import ALL, CORES_PER_DEVICE, PIPES, KernelError, Pipe, Space
+from labcore.races.model.machine import (
+    ALL,
+    CORES_PER_DEVICE,
+    PIPES,
+    Barrier,
+    KernelError,
+    Pipe,
+    Space,
+)
 from labcore.races.model.regions import Region
 
 LARGEST_ID = 2**64 - 1
@@ -20,13 +28,15 @@ def described(value: object) -> str:
             return f"the whole space {value}"
         case Region():
             return f"the region {value}"
+        case Barrier():
+            return "an mbarrier"
         case str():
             return f"the text {value[:30]!r}"
         case int() | None:
             return str(value)
         case MethodType():
             return f"the function {value.__name__}"
-    return f"a {type(value).__name__}"
+    return f"a {type(value).__name__.lower()}"
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -34,8 +44,13 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
     >>> suggestion("mte2", ["MTE1", "MTE2"]), suggestion("x", ["MTE1"])
     ('; did you mean MTE2?', '')
+    >>> suggestion("PIPE_ALL", ["ALL", "pipe_barrier"])  # as Ascend C spells it
+    '; did you mean ALL?'
     """
     by_lower_case = {name.lower(): name for name in known}
+    for prefix in ("PIPE_", "__"):  # Ascend C has PIPE_V, and CUDA has __syncthreads
+        if word.startswith(prefix) and word.removeprefix(prefix).lower() in by_lower_case:
+            word = word.removeprefix(prefix)
     closest = get_close_matches(word[:40].lower(), by_lower_case, n=1)
     if not closest:
         return ""
@@ -100,6 +115,27 @@ def check_call(
     else:
         name = function.__name__
         signature = inspect.signature(function)
+    bound(name, signature, operands, keywords)
+
+
+def bound(
+    name: str,
+    signature: inspect.Signature,
+    operands: Sequence[object],
+    keywords: Mapping[str, object],
+) -> Mapping[str, object]:
+    """The value that a call gives to each parameter, if its operands fit the signature."""
+    try:
+        call = signature.bind(*operands, **keywords)
+    except TypeError as error:
+        raise _misfit(name, signature, keywords, str(error)) from None
+    call.apply_defaults()
+    return call.arguments
+
+
+def _misfit(
+    name: str, signature: inspect.Signature, keywords: Iterable[str], complaint: str
+) -> KernelError:
     parameters = [
         parameter.name if parameter.default is parameter.empty else f"{parameter.name}=…"
         for parameter in signature.parameters.values()
@@ -108,12 +144,8 @@ def check_call(
     for keyword in keywords:
         if keyword not in signature.parameters:
             hint = suggestion(keyword, signature.parameters)
-            raise KernelError(f"{usage} has no operand called {keyword:.40}{hint}")
-    try:
-        signature.bind(*operands, **keywords)
-    except TypeError as error:
-        cause = str(error).replace("argument", "operand")
-        raise KernelError(f"{cause}; write {usage}") from None
+            return KernelError(f"{usage} has no operand called {keyword:.40}{hint}")
+    return KernelError(f"{complaint.replace('argument', 'operand')}; write {usage}")
 
 
 def _operands_of_a_pipe(*, read: object = (), write: object = (), atomic: object = False) -> None:

@@ -120,7 +120,7 @@ class BetweenCores:
             case "core_barrier":
                 on_same_device = [other for other in self._cores if other.device == core.device]
                 return Source(tuple(on_same_device), wait)
-            case _:  # npu_barrier
+            case _:  # npu_barrier, or syncthreads
                 return Source(tuple(self._cores), wait)
 
     def _partners(self, core: Core, mode: int) -> tuple[Core, ...]:
@@ -184,7 +184,8 @@ def _shortfall(setter: str, posted: int) -> str:
 def _listed(cores: Sequence[Core]) -> str:
     if len(cores) <= 2:
         return " and ".join(str(core) for core in cores)
-    return f"{cores[0]} and {len(cores) - 1} other cores"
+    noun = "warps" if cores[0].kind == "warp" else "cores"
+    return f"{cores[0]} and {len(cores) - 1} other {noun}"
 
 
 def _with_commas(operands: Iterable[object]) -> str:

@@ -30,6 +30,7 @@ from labcore.races.model.machine import (
     PIPES,
     REGISTERS,
     SHARED,
+    SMEM,
     SPACES,
     Core,
     KernelError,
@@ -40,7 +41,7 @@ from labcore.races.model.machine import (
 )
 from labcore.races.model.regions import Region
 
-WITH_FUNCTIONS = ("core", "simt")
+WITH_FUNCTIONS = ("core", "simt", "warp")
 """The methods that a kernel can call only after `with`."""
 
 DEFAULT_CORE = Core(0)
@@ -100,11 +101,16 @@ class Recorder:
         return names
 
     def _issue(
-        self, name: str, pipe: Pipe, operands: tuple[Any, ...], accesses: tuple[Access, ...] = ()
+        self,
+        name: str,
+        pipe: Pipe,
+        operands: tuple[Any, ...],
+        accesses: tuple[Access, ...] = (),
+        warp: Core | None = None,
     ) -> None:
         if self._thread_accesses is not None:
             raise KernelError(f"`with simt():` holds only thread(…) calls, not {name}")
-        core = self._core or self._admit(DEFAULT_CORE)
+        core = warp or self._core or self._admit(DEFAULT_CORE)
         order = self._instruction_count
         fields = (order, self.line, core, self.trip, name, pipe, operands, accesses)
         self.instructions.append(from_fields(Instruction, fields))
@@ -136,6 +142,8 @@ class Recorder:
         """The same core, which is added to the kernel's cores if it is new."""
         if core in self.cores:
             return core
+        if any((other.kind == "warp") != (core.kind == "warp") for other in self.cores):
+            raise KernelError("a kernel uses either warps, or cores and their pipes, but not both")
         on_same_device = [other for other in self.cores if other.device == core.device]
         if len(on_same_device) == CORES_PER_DEVICE:
             raise KernelError(f"a device has at most {CORES_PER_DEVICE} cores")
@@ -187,13 +195,15 @@ class Recorder:
             regions = operand if type(operand) in (list, tuple) else (operand,)
             for region in regions:
                 if type(region) is not Region:
-                    raise _not_a_region("write" if is_write else "read", region)
+                    raise not_a_region("write" if is_write else "read", region, "UB")
                 space, _spans, remote = region
                 owner: Core | int | None
                 if space is GM:
                     owner = core.device
                 elif space is SHARED:
                     owner = None
+                elif space is SMEM:
+                    raise KernelError("SMEM is for warps; a core's own memory is UB")
                 elif remote is not None:
                     owner = Core(remote.number, remote.kind, core.device)
                 else:
@@ -201,6 +211,9 @@ class Recorder:
                 is_atomic = atomic and is_write and space in (GM, SHARED)
                 fields = (region, owner, is_write, is_atomic, self.line, self.trip, thread)
                 accesses.append(from_fields(Access, fields))
+        return self._counted(accesses)
+
+    def _counted(self, accesses: list[Access]) -> tuple[Access, ...]:
         # A call with no regions counts too, or a loop of empty threads would never be reviewed.
         self._access_count += len(accesses) if accesses else 1
         if self._access_count > self._next_review.accesses:
@@ -328,8 +341,9 @@ def _word(value: object) -> int:
     return integer("the value", value, least=-(2**63))
 
 
-def _not_a_region(operand: str, value: object) -> KernelError:
+def not_a_region(operand: str, value: object, usual_space: str) -> KernelError:
+    """The error for a `read=` or `write=` that holds something else."""
     return KernelError(
-        f"{operand}= takes a region, such as UB[0:256], "
+        f"{operand}= takes a region, such as {usual_space}[0:256], "
         f"or a list of regions, not {described(value)}"
     )

@@ -19,10 +19,10 @@ _WORDS_FOR_REFUSED = {
     ast.ImportFrom: "`import`",
     ast.Attribute: "an attribute (a name after a dot)",
     ast.While: "`while` (use `for` over a range)",
-    ast.FunctionDef: "`def`",
     ast.ClassDef: "`class`",
-    ast.ListComp: "a comprehension",
-    ast.GeneratorExp: "a comprehension",
+    ast.GeneratorExp: "a generator (put it in square brackets, to make a list)",
+    ast.SetComp: "a set",
+    ast.DictComp: "a dict",
     ast.JoinedStr: "an f-string",
     ast.Dict: "a dict",
     ast.Starred: "unpacking with *",
@@ -67,11 +67,13 @@ class Nesting:
 
     def __init__(self) -> None:
         self._depth = 0
+        self.deepest = 0  # that it has been, since this was last set to 0
 
-    def enter(self, line: int) -> None:
-        self._depth += 1
+    def enter(self, line: int, levels: int = 1) -> None:
+        self._depth += levels
+        self.deepest = max(self.deepest, self._depth)
         if self._depth > MAX_NESTING:
             raise KernelError(f"this is nested more than {MAX_NESTING} deep", line)
 
-    def leave(self) -> None:
-        self._depth -= 1
+    def leave(self, levels: int = 1) -> None:
+        self._depth -= levels

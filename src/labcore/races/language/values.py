@@ -162,6 +162,8 @@ def unpacked(items: Any, count: int, line: int) -> Sequence[object]:
 
 def item(items: Any, index: object, line: int) -> object:
     """items[index]."""
+    if type(items) is list and type(index) is int and 0 <= index < len(items):  # the usual case
+        return items[index]
     if type(items) is Space:
         raise KernelError(f"a region needs a start and an end, as in {items}[0:256]", line)
     size = length(items, line)

@@ -30,10 +30,30 @@ class Trip(NamedTuple):
     outer: "Trip | None"
 
 
+class Call(Trip):
+    """A call of one of the kernel's own functions, which counts as a loop of one iteration.
+
+    Its `name` is the function's, and its `value` is the line of the call.
+    """
+
+    __slots__ = ()
+
+
 def _iteration(trip: Trip | None) -> dict[str, int]:
     if trip is None:
         return {}
+    if isinstance(trip, Call):
+        return _iteration(trip.outer)
     return _iteration(trip.outer) | {trip.name: trip.value}
+
+
+def _calls(trip: Trip | None) -> list[Call]:
+    calls = []
+    while trip is not None:
+        if isinstance(trip, Call):
+            calls.append(trip)
+        trip = trip.outer
+    return calls
 
 
 class Access(NamedTuple):
@@ -51,6 +71,11 @@ class Access(NamedTuple):
     def iteration(self) -> dict[str, int]:
         """The variables of the loops around it, outermost first."""
         return _iteration(self.trip)
+
+    @property
+    def calls(self) -> list[Call]:
+        """The calls of the kernel's own functions that led to it, innermost first."""
+        return _calls(self.trip)
 
 
 class Instruction(NamedTuple):
@@ -70,10 +95,17 @@ class Instruction(NamedTuple):
         """The variables of the loops around it, outermost first."""
         return _iteration(self.trip)
 
+    @property
+    def calls(self) -> list[Call]:
+        """The calls of the kernel's own functions that led to it, innermost first."""
+        return _calls(self.trip)
+
     def __str__(self) -> str:
         """The call that would issue it, such as `V(read=UB[0:64])`."""
         # Plain text gets quotes. A pipe or a space has a type of its own, and gets none.
         parts = [f'"{value}"' if type(value) is str else str(value) for value in self.operands]
+        if self.name == "copy_async":
+            parts = []  # its barrier is a named operand, and comes last
         reads = [access.region for access in self.accesses if not access.write]
         writes = [access.region for access in self.accesses if access.write]
         if reads:
@@ -82,6 +114,8 @@ class Instruction(NamedTuple):
             parts.append(f"write={_listed(writes)}")
         if any(access.atomic for access in self.accesses):
             parts.append("atomic=True")
+        if self.name == "copy_async" and self.operands:
+            parts.append(f"bar={self.operands[0]}")
         return f"{self.name}({', '.join(parts)})"
 
 

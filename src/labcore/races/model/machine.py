@@ -1,5 +1,6 @@
-"""The parts of the machine: its pipes, its memory spaces and its cores."""
+"""The parts of the machine: its pipes, its memory spaces and its cores, or a GPU's warps."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from labcore.inputs import InputError
@@ -12,6 +13,10 @@ DEPTH = 16  # how many memory instructions apart two on one pipe can be, and sti
 FLAG_IDS = 8  # for each pair of pipes
 CROSS_CORE_FLAGS = 32
 FLAGS_PER_VECTOR = 16  # in Mode.ONE_TO_ONE
+
+WARPS_PER_BLOCK = 32
+MAX_BARRIERS = 1024
+MOST_ARRIVALS = 2**20 - 1  # in one phase of an mbarrier
 
 
 class Mode:
@@ -64,11 +69,27 @@ PIPES = (S, V, M, MTE1, MTE2, MTE3, FIX)
 ISSUER = Pipe("issuer")  # not a pipe that a kernel can name: takes on S run here
 ALL = Pipe("ALL")  # only for pipe_barrier(ALL)
 
+# A warp kernel names no pipes, but each of its warps has these two kinds of lane.
+WARP = Pipe("warp")  # the warp's own instructions, each of which finishes before the next
+COPY = Pipe("copy")  # the copies that it has started, which finish in any order
+
 # Each core has its own copy of these spaces.
 CORE_SPACES = tuple(Space(name) for name in ("UB", "L1", "L0A", "L0B", "L0C", "BT", "FB"))
 GM = Space("GM")  # global memory: one for each device
 SHARED = Space("SHARED")  # one for all the devices
 SPACES = (*CORE_SPACES, GM, SHARED)
+SMEM = Space("SMEM")  # a thread block's shared memory: one for all its warps
+
+
+@dataclass(eq=False, slots=True)
+class Barrier:
+    """An mbarrier. Every `count` arrivals complete one of its phases, which count from 0."""
+
+    count: int
+    name: str  # of the variable that holds it, such as full[0]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Register(NamedTuple):
@@ -91,7 +112,7 @@ REGISTERS = {
 
 
 class Core(NamedTuple):
-    """A vector or cube core. Cube g and vectors 2g and 2g + 1 make up group g.
+    """A vector or cube core, or a warp. Cube g and vectors 2g and 2g + 1 make up group g.
 
     >>> print(Core(3), "|", Core(1, "cube", device=2))
     vector 3 | cube 1 of device 2

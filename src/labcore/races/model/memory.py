@@ -127,8 +127,8 @@ def as_written(program: Program) -> Outcome:
     [<line 2 read UB[0:64]: [0]>]
     """
     moves: list[Move] = []
-    for instruction in program.instructions:
-        if instruction.accesses:
-            moves.append((instruction, "read"))
-            moves.append((instruction, "write"))
+    for step in program.steps:
+        if step.kind == "access":
+            moves.append((step.instruction, "read"))
+            moves.append((step.instruction, "write"))
     return outcome_of(moves)

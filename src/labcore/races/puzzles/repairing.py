@@ -15,6 +15,7 @@ from labcore.races.checker import report
 from labcore.races.checker.advice import place
 from labcore.races.checker.findings import Findings, check
 from labcore.races.checker.replay import Replay
+from labcore.races.language.interpreter import plain_names_assigned
 from labcore.races.language.lowering import Translation
 from labcore.races.language.syntax import parse
 from labcore.races.model.instructions import Instruction
@@ -295,11 +296,4 @@ def _without_margin(diff_lines: list[str]) -> str:
 
 def _assigns_trips(kernel: ast.Module) -> bool:
     """Whether the top level assigns to TRIPS, alone or as in `TRIPS, SIZE = 10, 256`."""
-    for statement in kernel.body:
-        if not isinstance(statement, ast.Assign):
-            continue
-        for target in statement.targets:
-            names = [node.id for node in ast.walk(target) if isinstance(node, ast.Name)]
-            if "TRIPS" in names:
-                return True
-    return False
+    return any("TRIPS" in plain_names_assigned(statement) for statement in kernel.body)

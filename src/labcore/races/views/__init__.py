@@ -19,6 +19,7 @@ Boards, with a column for each of load, compute and store:
 
 For all of them:
 
+- findings_json.py: what `labcore races --json` prints
 - sentences.py: the words beside the pictures
 - charts.py: how the rows are drawn
 """

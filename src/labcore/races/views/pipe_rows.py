@@ -79,7 +79,13 @@ class PipeStack(Stack):
         if heading:
             self.space(SPACE_OVER_HEADING)
             self.heading(heading, HEADING_HEIGHT)
-        return {lane: self.lane(names[lane.pipe]).middle for lane in lanes}
+        levels = {}
+        level_of_pipe: dict[str, float] = {}  # all of a warp's copies are drawn in one lane
+        for lane in lanes:
+            if lane.pipe not in level_of_pipe:
+                level_of_pipe[lane.pipe] = self.lane(names[lane.pipe]).middle
+            levels[lane] = level_of_pipe[lane.pipe]
+        return levels
 
     def data(self) -> dict[str, Sequence[Any]]:
         return super().data() | {"syncs": self.syncs, "faults": self.faults}

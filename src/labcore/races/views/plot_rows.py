@@ -79,6 +79,7 @@ def _excerpt(findings: Findings) -> set[Step]:
         anchors = [race.first.step, race.second.step]
     else:
         anchors = [stall.take for stall in findings.cycle or findings.deadlock]
+        anchors += [doubt.step for doubt in findings.ambiguous[:1]]
     steps_of_core: dict[Core, list[Step]] = defaultdict(list)
     for step in findings.program.steps:
         steps_of_core[step.lane.core].append(step)
@@ -139,12 +140,13 @@ def _listed(races: list[Race]) -> str:
 def _logical_times(findings: Findings, excerpt: set[Step]) -> Times:
     """Each step of the excerpt goes as early as the drawn steps before it allow."""
     times: Times = {}
-    free_at: dict[Lane, float] = defaultdict(float)
+    free_at: dict[tuple[Core, str], float] = defaultdict(float)
     blocked = [stall.take for stall in findings.deadlock]
     for step in findings.replay.ran + blocked:
         if step not in excerpt:
             continue
-        start = free_at[step.lane]
+        row = step.lane.core, step.lane.pipe  # a warp's copies are all drawn in one row
+        start = free_at[row]
         # The issuer hands a step out only after its own last take.
         issuer_takes = findings.program.issuer(step.lane.core).steps
         taken = _count_before(step, issuer_takes)
@@ -154,7 +156,7 @@ def _logical_times(findings: Findings, excerpt: set[Step]) -> Times:
             if post in times:
                 start = max(start, times[post].end + FLIGHT)
         times[step] = Interval(start, start + _length(findings, step))
-        free_at[step.lane] = times[step].end
+        free_at[row] = times[step].end
     return times
 
 

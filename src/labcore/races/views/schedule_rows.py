@@ -82,7 +82,7 @@ class ScheduleStack(PipeStack):
         levels: dict[Lane, float] = {}
         for core, lanes in cores.items():
             title = heading
-            if len(cores) > 1:
+            if len(cores) > 1 or core.kind == "warp":
                 title = f"{heading}, {core}" if heading else str(core)
             levels |= self.add_core(title, lanes)
         return levels

@@ -38,7 +38,8 @@ def race_marks(races: Iterable[Race]) -> list[LineMark]:
 
 def finding_marks(findings: Findings) -> list[LineMark]:
     """Every finding, in a few words on each of its lines."""
-    marks = [LineMark(stall.line, "blocks for ever") for stall in findings.deadlock]
+    marks = [LineMark(doubt.line, "ambiguous") for doubt in findings.ambiguous]
+    marks += [LineMark(stall.line, "blocks for ever") for stall in findings.deadlock]
     for race in causes_first(findings.races):
         first_line, second_line = race.lines
         if first_line == second_line:
@@ -48,6 +49,11 @@ def finding_marks(findings: Findings) -> list[LineMark]:
             marks.append(LineMark(second_line, f"{race.kind} with {first_line}"))
     for warning in findings.warnings:
         marks.append(LineMark(warning.line, warning.name.replace("_", " "), "after"))
+    for race in findings.races:
+        for side in race.first, race.second:
+            marks += [
+                LineMark(call.value, f"calls {side.access.line}") for call in side.access.calls
+            ]
     return _without_repeats(marks)
 
 
@@ -61,11 +67,13 @@ def first_finding(findings: Findings) -> list[Note]:
     if not explained:
         return []
     first = explained[0]
-    if first.severity == "error":
+    if findings.ambiguous:
+        sentences = [f"An error: {first.title}."]
+    elif first.severity == "error":
         sentences = [f"There is a {first.title}."]
     else:
         sentences = [f"Warning, line {first.line}: {first.title}."]
-    if findings.deadlock:
+    if findings.deadlock or findings.ambiguous:
         for label in first.labels[:MOST_STALLS_TOLD]:
             sentences.append(f"Line {label.line}, {label.text}.")
     sentences.append(first.why)

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from labcore.races.checker.advice import loose_ends, many_cores, one_core
+from labcore.races.checker.advice import loose_ends, many_cores, one_core, warps
 from labcore.races.checker.advice.edits import Fix
 from labcore.races.checker.advice.outline import Outline
 from labcore.races.checker.cautions import Caution
 from labcore.races.checker.conflicts import Race
+from labcore.races.checker.doubts import Doubt
 from labcore.races.checker.results import Results, examine
 from labcore.races.language.lowering import record
-from labcore.races.model.machine import KernelError
+from labcore.races.model.machine import Barrier, KernelError
 from labcore.races.model.program import Program
 
 # Each trial checks the whole kernel again, so the trials are rationed. Work counts instructions.
@@ -49,6 +50,8 @@ class Adviser:
         """An edit that removes this race, or else what has to be ordered."""
 
         def guesses(outline: Outline) -> Iterable[Fix]:
+            if self._program.has_warps:
+                return warps.race_fixes(race, self._program, outline)
             if race.scope == "threads":
                 return many_cores.atomic_writes(race, outline)
             if race.scope in ("pipe", "core"):
@@ -62,6 +65,8 @@ class Adviser:
         deadlock = self._found.deadlock
 
         def guesses(outline: Outline) -> Iterable[Fix]:
+            if self._program.has_warps:
+                return warps.deadlock_fixes(deadlock, outline)
             return loose_ends.deadlock_fixes(deadlock, self._program, outline)
 
         blocked = {Fault("deadlock", (stall.line,)) for stall in deadlock}
@@ -74,9 +79,25 @@ class Adviser:
                 return (
                     f"An hset_flag signals only when a later instruction on {src} touches {space}."
                 )
+            if stall.phase and (stall.post is None or self._is_part_full(wait.operands[0])):
+                return "Compare the barrier's count with the arrivals that each phase gets."
+            if stall.take.missing and wait.name == "syncthreads":
+                return "Every warp must call syncthreads() equally often."
             if stall.take.missing:
                 return f"Give line {wait.line} a signal for each time that it waits."
         return "Each of these waits for the next, so one of them must signal before it waits."
+
+    def _is_part_full(self, barrier: Barrier) -> bool:
+        return len(self._found.replay.phases[barrier].arrivals) % barrier.count > 0
+
+    def for_doubt(self, doubt: Doubt) -> str:
+        """An edit that ties this wait or arrival to one phase, or else what has to be ordered."""
+
+        def guesses(outline: Outline) -> Iterable[Fix]:
+            return warps.doubt_fixes(doubt, self._program, outline)
+
+        fault = Fault("ambiguous", (doubt.line,))
+        return self._first_that_works(guesses, {fault}) or warps.order_needed(doubt)
 
     def for_warning(self, warning: Caution) -> str:
         """An edit that removes this warning, or else what it asks for."""
@@ -154,6 +175,7 @@ def _faults(found: Results, old_numbers: Sequence[int]) -> set[Fault]:
     faults = [_race_fault(race) for race in found.races]
     faults += [Fault("deadlock", (stall.line,)) for stall in found.deadlock]
     faults += [Fault(warning.name, (warning.line,)) for warning in found.warnings]
+    faults += [Fault("ambiguous", (doubt.line,)) for doubt in found.ambiguous]
     return {Fault(name, tuple(old_numbers[line - 1] for line in lines)) for name, lines in faults}
 
 
@@ -166,6 +188,12 @@ def _order_needed(race: Race) -> str:
     first, second = race.first.step.lane, race.second.step.lane
     if race.scope == "threads":
         return "Nothing can order two threads of one instruction, so give each its own bytes."
+    if race.scope in ("warp", "cross_warp"):
+        again = " again" if first_line == second_line else ""
+        return (
+            f"Make {second.core} wait until line {first_line} of {first.core} has finished, "
+            f"before it starts line {second_line}{again}."
+        )
     if race.scope in ("pipe", "core"):
         again = " again" if first_line == second_line and first is second else ""
         return (

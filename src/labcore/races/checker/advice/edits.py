@@ -144,5 +144,5 @@ def _named(statement: Statement) -> str:
 
 
 def _block_name(statement: Statement) -> str:
-    names = {ast.For: "loop", ast.If: "`if`", ast.With: "`with`"}
+    names = {ast.For: "loop", ast.If: "`if`", ast.With: "`with`", ast.FunctionDef: "function"}
     return names.get(type(statement.node), "")

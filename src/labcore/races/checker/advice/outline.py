@@ -59,7 +59,7 @@ class Outline:
                     statements[-1].shares_its_line = True
                 continue
             body = []
-            if isinstance(node, ast.For | ast.If | ast.With):
+            if isinstance(node, ast.For | ast.If | ast.With | ast.FunctionDef):
                 body += self._statements(node.body)
             if isinstance(node, ast.If):
                 body += self._statements(node.orelse)
@@ -111,8 +111,13 @@ class Outline:
 
 
 def _on_one_core(path: list[Statement]) -> list[Statement]:
-    """The part of a path that is inside its `with core(…)`, since outside is another core."""
+    """The part of a path that is inside its `with core(…)`, since outside is another core.
+
+    Likewise for a function, since what is outside it runs at another time.
+    """
     for depth, statement in enumerate(path[:-1]):
+        if isinstance(statement.node, ast.FunctionDef):
+            return _on_one_core(path[depth + 1 :])
         if isinstance(statement.node, ast.With):
             return path[depth + 1 :]
     return path

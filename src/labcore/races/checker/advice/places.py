@@ -19,14 +19,17 @@ def trip_of(iteration: Mapping[str, int]) -> str:
 
 
 def place(instruction: Instruction | Access) -> str:
-    """A line, and which iteration of its loops."""
-    if instruction.trip is None:
+    """A line, which iteration of its loops, and where its function was called from."""
+    details = [f"called from line {call.value}" for call in instruction.calls[:1]]
+    if instruction.iteration:
+        details.append(trip_of(instruction.iteration))
+    if not details:
         return f"line {instruction.line}"
-    return f"line {instruction.line} ({trip_of(instruction.iteration)})"
+    return f"line {instruction.line} ({', '.join(details)})"
 
 
 def with_iteration(text: str, instruction: Instruction | Access) -> str:
     """The text, followed by the variables of the loops around the instruction, if it has any."""
-    if instruction.trip is None:
+    if not instruction.iteration:
         return text
     return f"{text}, {trip_of(instruction.iteration)}"

@@ -1,0 +1,1 @@
+"""A GPU's instructions: `recorder` writes them down, and `lowering` makes them steps."""
