@@ -17,6 +17,7 @@ parts:
       - file: book/offsets
       - file: book/records
       - file: book/investigation
+      - file: book/overlap
   - caption: At the end
     chapters:
       - file: book/summary
@@ -33,6 +34,7 @@ parts:
           - file: docs/labs/offsets
           - file: docs/labs/records
           - file: docs/labs/investigation
+          - file: docs/labs/overlap
       - file: docs/hosting
       - file: docs/commands
         sections:
@@ -46,6 +48,7 @@ parts:
           - file: docs/offsets
           - file: docs/records
           - file: docs/investigation
+          - file: docs/overlap
       - file: docs/api
       - file: docs/development
         sections:

@@ -18,6 +18,7 @@ CHAPTERS = (
     Chapter("offsets", commands=("offsets",)),
     Chapter("records", commands=("records",)),
     Chapter("investigation", commands=()),
+    Chapter("overlap", commands=("ranks",)),
 )
 """Chapters 1 and up, in order."""
 

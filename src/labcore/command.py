@@ -88,8 +88,11 @@ def numbers(text: str) -> list[float]:
 
 
 @contextmanager
-def progress(doing: str) -> Iterator[None]:
-    """While the work inside lasts, say so on standard error at growing intervals."""
+def progress(doing: str | Callable[[], str]) -> Iterator[None]:
+    """While the work inside lasts, say so on standard error at growing intervals.
+
+    Where the words change as the work goes on, give a function that returns them.
+    """
     began = time.monotonic()
     done = threading.Event()
 
@@ -98,7 +101,8 @@ def progress(doing: str) -> Iterator[None]:
 
     def tell() -> None:
         while not done.wait(timeout=max(QUIET_SECONDS, seconds_so_far() / 2)):
-            print(f"{doing}… {seconds_so_far():.0f} s", file=sys.stderr, flush=True)
+            words = doing if isinstance(doing, str) else doing()
+            print(f"{words}… {seconds_so_far():.0f} s", file=sys.stderr, flush=True)
 
     threading.Thread(target=tell, daemon=True).start()
     try:

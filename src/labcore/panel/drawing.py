@@ -172,6 +172,8 @@ def _lane_names() -> Any:
         align=expr("datum.heading ? 'left' : 'right'"),
         fontWeight=expr("datum.heading ? 600 : 400"),
         limit=expr("width"),
+        lineBreak="\n",
+        dy=expr("indexof(datum.label, '\\n') < 0 ? 0 : -7"),  # so that two lines are centred
     )
     return names.encode(down("at"), text="label:N")
 

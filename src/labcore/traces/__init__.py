@@ -1,8 +1,9 @@
-"""Profiler traces, for chapters 1 and 7. All times are in microseconds.
+"""Profiler traces, for chapters 1, 7 and 8. All times are in microseconds.
 
 One graph and one window give every figure. Read these in order:
 
-- `trace`: a measured run, as the host's calls and the GPU's operations.
+- `trace`: a measured run, as the host's calls and the GPU's operations. `distributed` adds what
+  a trace says of the other ranks in its job.
 - `readers`: how a profiler's file becomes a trace. `gallery` lists public files to try.
 - `clocks`: whether the host's clock and the GPU's agree.
 - `graph`: the dependency graph, which says what waited for what.

@@ -30,6 +30,7 @@ HTA = Repository(
     "facebookresearch/HolisticTraceAnalysis", "f4d0062c382f42bd8a74838bcdad1916c7d5d2da"
 )
 KINETO = Repository("pytorch/kineto", "be239c044d2f4b62982e1ff64144097acd69f59a")
+PARAM = Repository("facebookresearch/param", "1e115ffc62c6d048405d9b963191736c13811b1d")
 
 
 class PublicTrace(NamedTuple):
@@ -114,16 +115,28 @@ GALLERY = {
 }
 """By the names that `labcore trace --sample` takes."""
 
+JOBS = {
+    "dlrm": PublicTrace(
+        title="One step of DLRM on eight GPUs",
+        look_for="Which rank do the others wait for, and how long does that rank communicate?",
+        repository=PARAM,
+        path="et_replay/tests/inputs/dlrm_kineto.tar.gz",
+        size=468_880,
+        sha256="cdeb818c32d6f11d7d6f3eed89f2561811ad4860fefd799322eed4522db2fcd0",
+    ),
+}
+"""Archives with one trace for each rank, by the names that `labcore ranks --sample` takes."""
+
 
 def offer(name: str, address: str = GITHUB) -> Download:
     """Where one of the gallery's traces is, and what it must be."""
-    trace = GALLERY[name]
+    trace = (GALLERY | JOBS)[name]
     repository = trace.repository
     return Download(
         label=trace.title,
         note=trace.look_for,
         owner=repository.name,
-        name=f"{name}.json.gz",
+        name=f"{name}.tar.gz" if name in JOBS else f"{name}.json.gz",
         url=f"{address.rstrip('/')}/{repository.name}/{repository.commit}/{trace.path}",
         size=trace.size,
         sha256=trace.sha256,
@@ -154,7 +167,7 @@ def download(name: str) -> Upload:
         raise InputError(
             f"{name}: {wanted.host or wanted.url} cannot be reached "
             f"({getattr(error, 'reason', error)}). Are you offline? "
-            "The simulated samples, such as inference, need no network"
+            "The simulated samples need no network"
         ) from None
     except ValueError:
         raise InputError(f"{MIRROR_VARIABLE} must be an address such as {GITHUB}") from None

@@ -4,12 +4,14 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from labcore.inputs import InputError, number
 from labcore.text import counted, figure, shortened
+from labcore.traces.distributed import Identity, Label
 
 ROUNDING = 0.002
 """µs by which an end may be off: a start and a duration are each rounded to the nanosecond."""
@@ -154,6 +156,10 @@ class Trace:
     suspect: Sequence[Suspect] = ()
     during: Call | None = None  # if this part is a step or an annotation, or lies in one, its call
     since: float | None = None  # if this part is a range, where that begins
+    exact_origin: Decimal = Decimal(0)  # `origin`, with the digits that a float would lose
+    base_time: Decimal = Decimal(0)  # the moment from which the file's own timestamps count
+    identity: Identity = field(default_factory=Identity)
+    labels: Mapping[Operation, Label] = field(default_factory=dict)  # of communication, as read
 
     def __repr__(self) -> str:
         return f"<Trace of {counted(len(self.kernels), 'kernel')} from {self.name}>"

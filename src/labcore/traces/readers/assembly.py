@@ -76,6 +76,7 @@ def assemble(name: str, events: list[Event]) -> Trace:
         runtime=host.runtime,
         skipped=len(lost_kernels),
         origin=float(origin),
+        exact_origin=origin,
         dependencies=_dependencies(sync_events, calls, users),
         suspect=sorted(gpu.suspect + host.suspect, key=attrgetter("start")),
     )

@@ -3,17 +3,27 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from labcore.inputs import MEGABYTE, InputError, Source, Upload, name_of, read_bytes, read_text
-from labcore.traces.readers import ascend, kineto, unread
+from labcore.traces.readers import ascend, kineto, labels, unread
 from labcore.traces.readers.assembly import assemble
 from labcore.traces.readers.events import Event
-from labcore.traces.readers.trace_json import entries_of
+from labcore.traces.readers.trace_json import parsed
 from labcore.traces.trace import Trace
 
 TRACE_LIMIT = 500 * MEGABYTE
 
 SQLITE_SIGNATURE = b"SQLite format 3\0"
+
+
+class Found(NamedTuple):
+    """What a reader found in a file."""
+
+    events: list[Event]
+    header: dict[str, Any]
+    labelled: list[labels.Labelled]
 
 
 @contextmanager
@@ -37,11 +47,17 @@ def read_trace(source: Source) -> Trace:
     name = name_of(source)
     content = _content(source)
     try:
-        events = _database_events(content) if isinstance(content, bytes) else _json_events(content)
+        found = _in_database(content) if isinstance(content, bytes) else _in_json(content)
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise type(error)(f"{name}: {error}") from None
     del content  # it can be large, and the trace needs room too
-    return assemble(name, events)
+    trace = assemble(name, found.events)
+    return replace(
+        trace,
+        identity=labels.identity_in(found.header),
+        base_time=labels.base_time(found.header),
+        labels=labels.labels_of(trace, found.labelled),
+    )
 
 
 def _content(source: Source) -> bytes | str:
@@ -53,16 +69,19 @@ def _content(source: Source) -> bytes | str:
     return read_text(file, TRACE_LIMIT)
 
 
-def _database_events(data: bytes) -> list[Event]:
+def _in_database(data: bytes) -> Found:
     # Only this reader needs sqlite3, which a page would otherwise fetch for every student.
     from labcore.traces.readers import nsight
 
-    return nsight.read_events(data)
+    return Found(nsight.read_events(data), header={}, labelled=[])
 
 
-def _json_events(text: str) -> list[Event]:
-    contents = kineto.sort_out(entries_of(text, kineto.cut_down))
+def _in_json(text: str) -> Found:
+    document = parsed(text, kineto.cut_down)
+    contents = kineto.sort_out(document.entries)
     if ascend.wrote(contents):
-        return contents.events + ascend.read_events(contents)
-    unread.refuse_other_profilers(contents)
-    return contents.events
+        events = contents.events + ascend.read_events(contents)
+    else:
+        unread.refuse_other_profilers(contents)
+        events = contents.events
+    return Found(events, document.header, contents.labelled)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from labcore.traces.distributed import CollectiveKind
 from labcore.traces.trace import CallKind, OperationKind
 
 RUNTIME_CALLS = [
@@ -26,6 +27,17 @@ COMMUNICATION = re.compile(
 )
 """The kernels that exchange data with other GPUs: by their library, or by their collective."""
 
+COLLECTIVES = [
+    (r"sendrecv", CollectiveKind.SEND_RECEIVE),
+    (r"allreduce|barrier|crossdevicereduce", CollectiveKind.ALL_REDUCE),  # NCCL's barrier is one
+    (r"allgather", CollectiveKind.ALL_GATHER),
+    (r"reducescatter", CollectiveKind.REDUCE_SCATTER),
+    (r"all(to|2)all", CollectiveKind.ALL_TO_ALL),
+    (r"broadcast|reduce|gather|scatter", CollectiveKind.ROOTED),
+    (r"send|recv|receive", CollectiveKind.POINT_TO_POINT),
+]
+"""Patterns in a collective's name, in lower case and without underscores. The first decides."""
+
 NOT_A_NAME = re.compile(r"[<(].*")
 """A kernel's template arguments and parameters. They may mention a collective that it is not."""
 
@@ -42,8 +54,22 @@ def runtime_call_kind(name: str) -> CallKind:
 @lru_cache(maxsize=4096)
 def kernel_kind(name: str) -> OperationKind:
     """Whether a kernel computes or communicates."""
-    own_name = NOT_A_NAME.sub("", name.replace("(anonymous namespace)", ""))
-    return OperationKind.COMMUNICATION if COMMUNICATION.search(own_name) else OperationKind.COMPUTE
+    communicates = COMMUNICATION.search(_own_name(name))
+    return OperationKind.COMMUNICATION if communicates else OperationKind.COMPUTE
+
+
+@lru_cache(maxsize=4096)
+def collective_kind(name: str) -> CollectiveKind:
+    """The kind of a collective, from its own name, its kernel's or its call's."""
+    plain = _own_name(name).lower().replace("_", "")
+    for pattern, kind in COLLECTIVES:
+        if re.search(pattern, plain):
+            return kind
+    return CollectiveKind.UNKNOWN
+
+
+def _own_name(name: str) -> str:
+    return NOT_A_NAME.sub("", name.replace("(anonymous namespace)", ""))
 
 
 @lru_cache(maxsize=4096)

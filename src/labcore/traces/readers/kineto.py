@@ -17,7 +17,9 @@ from typing import Any, NamedTuple
 from labcore.inputs import InputError
 from labcore.traces.readers.events import Event, GpuEvent, HostEvent, SyncEvent, quickly, safe_name
 from labcore.traces.readers.kinds import copy_kind, kernel_kind
-from labcore.traces.trace import LARGEST_TIMESTAMP, Stream
+from labcore.traces.readers.labels import LABELLED_CALL, Labelled, with_label
+from labcore.traces.readers.trace_json import NotATrace
+from labcore.traces.trace import LARGEST_TIMESTAMP, OperationKind, Stream
 
 COMPLETE = "X"
 """The phase, "ph", of an event that has a start and a duration."""
@@ -49,6 +51,7 @@ KINDS = {
 }
 """What an event is to us, by its category, "cat", in lower case."""
 
+COMMUNICATION = OperationKind.COMMUNICATION  # looking up an enum's member is slow
 NO_STREAM = ("-1", "4294967295", "None")
 LARGEST_TIME = Decimal(LARGEST_TIMESTAMP)
 
@@ -80,17 +83,23 @@ class Contents(NamedTuple):
     process_names: dict[str, str]
     uncategorised: list[dict[str, Any]]
     unknown_categories: set[str]
+    labelled: list[Labelled]  # those of `events` that say which collective they are
 
 
 def sort_out(entries: list[object]) -> Contents:
     """Sort what `cut_down` has made of a file's events."""
-    contents = Contents(events=[], process_names={}, uncategorised=[], unknown_categories=set())
+    contents = Contents(
+        events=[], process_names={}, uncategorised=[], unknown_categories=set(), labelled=[]
+    )
     strangers = 0
     for entry in entries:
         if entry is UNUSED:
             continue
         if isinstance(entry, Event):
             contents.events.append(entry)
+        elif isinstance(entry, Labelled):
+            contents.events.append(entry.event)
+            contents.labelled.append(entry)
         elif isinstance(entry, ProcessName):
             contents.process_names[entry.process] = entry.name
         elif isinstance(entry, Uncategorised):
@@ -100,7 +109,7 @@ def sort_out(entries: list[object]) -> Contents:
         else:
             strangers += 1
     if entries and strangers == len(entries):
-        raise InputError('not a profiler trace: none of its entries has a "ph" field')
+        raise NotATrace('not a profiler trace: none of its entries has a "ph" field')
     return contents
 
 
@@ -127,8 +136,9 @@ def cut_down(fields: dict[str, Any]) -> object:
     thread = intern(f"{fields.get('tid')}")
     process = intern(f"{fields.get('pid')}")
     if kind == "call":
-        # Most events are of this kind, and we need none of their arguments.
-        return quickly(HostEvent, (kind, name, start, duration, thread, process, None))
+        # Most events are of this kind, and we need the arguments of very few.
+        call = quickly(HostEvent, (kind, name, start, duration, thread, process, None))
+        return with_label(call, arguments(fields)) if name == LABELLED_CALL else call
 
     args = arguments(fields)
     correlation_id = None if args.get("correlation") is None else str(args["correlation"])
@@ -150,7 +160,8 @@ def cut_down(fields: dict[str, Any]) -> object:
     number = args.get("stream", thread.removeprefix("stream "))
     stream = Stream(device, safe_name(str(number)))
     does = kernel_kind(name) if kind == "kernel" else copy_kind(name)
-    return quickly(GpuEvent, (does, name, start, duration, stream, correlation_id, None))
+    operation = quickly(GpuEvent, (does, name, start, duration, stream, correlation_id, None))
+    return with_label(operation, args) if does is COMMUNICATION else operation
 
 
 def arguments(fields: dict[str, Any]) -> dict[str, Any]:

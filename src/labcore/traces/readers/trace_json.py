@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from labcore.inputs import InputError
 from labcore.text import counted
@@ -20,8 +20,17 @@ ENDING_LENGTH = 1000
 """Characters. A loose end is looked for in no more of the text than this."""
 
 
-def entries_of(text: str, cut_down: Callable[[dict[str, Any]], object]) -> list[object]:
-    """The list of events. Each JSON object is replaced by what `cut_down` makes of it.
+class NotATrace(InputError):
+    """The file is something else altogether, and not a trace that is damaged."""
+
+
+class Document(NamedTuple):
+    entries: list[object]  # the events
+    header: dict[str, Any]  # the file's other top-level fields
+
+
+def parsed(text: str, cut_down: Callable[[dict[str, Any]], object]) -> Document:
+    """The file's contents. Each JSON object is replaced by what `cut_down` makes of it.
 
     That happens as soon as the object is parsed, so the whole file is never held as dicts.
     """
@@ -35,10 +44,11 @@ def entries_of(text: str, cut_down: Callable[[dict[str, Any]], object]) -> list[
         raise
     except (RecursionError, ValueError):
         raise InputError("not a profiler trace: its JSON is too deep or large") from None
-    entries = document.get("traceEvents") if isinstance(document, dict) else document
+    header = document if isinstance(document, dict) else {"traceEvents": document}
+    entries = header.pop("traceEvents", None)
     if not isinstance(entries, list):
-        raise InputError("not a profiler trace: it is JSON, but has no traceEvents list")
-    return entries
+        raise NotATrace("not a profiler trace: it is JSON, but has no traceEvents list")
+    return Document(entries, header)
 
 
 def _closed(text: str) -> str:

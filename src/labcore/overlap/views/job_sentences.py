@@ -1,0 +1,184 @@
+"""A job's traces in words and tables, for the panel and the command alike."""
+
+from collections.abc import Iterator, Sequence
+
+from labcore.overlap.ranks.arrivals import Collective
+from labcore.overlap.ranks.job import Job
+from labcore.overlap.ranks.matching import ranks_named
+from labcore.overlap.ranks.rank import Rank
+from labcore.panel import Note, Table
+from labcore.text import counted, duration, figure, listed, shortened
+from labcore.traces.distributed import CollectiveKind
+
+NAME_WIDTH = 44
+SIDES = {"host": "host", "gpu": "GPU", "communication": "GPU", "unexplained": "unknown"}
+
+
+def verdict(job: Job) -> str:
+    """Whether there is a straggler."""
+    if len(job.ranks) == 1:
+        return (
+            f"There is only rank {job.ranks[0].number}. Give every rank's trace, to compare them."
+        )
+    if not job.collectives:
+        return "No collectives were matched, so we cannot say who waited for whom."
+    if job.suspect is None:
+        among = " among these ranks" if job.warnings else ""
+        return f"There is no straggler{among}. {_why_none(job)}"
+    times = f"{job.last_to_arrive[job.suspect]:,} of {counted(len(job.collectives), 'collective')}"
+    if job.straggler is None:
+        return (
+            f"These traces cannot name a straggler; see the warnings. In what could be matched, "
+            f"rank {job.suspect} came last to {times}."
+        )
+    least = min(job.ranks, key=lambda rank: rank.communication)
+    also = ", and so it has the least communication time" if least.number == job.straggler else ""
+    return f"Rank {job.straggler} is the straggler. It came last to {times}{also}."
+
+
+def _why_none(job: Job) -> str:
+    if not job.last_to_arrive:
+        return "No rank can be seen to come later than the others."
+    rank, times = job.last_to_arrive.most_common(1)[0]
+    longest = max(collective.longest_wait for collective in job.collectives)
+    return (
+        f"No one rank keeps holding up all the others for long. Rank {rank} came last most often, "
+        f"to {times:,} of {counted(len(job.collectives), 'collective')}. The longest wait was "
+        f"{duration(longest)}."
+    )
+
+
+def cause(job: Job) -> str:
+    """Where the straggler's time goes, or nothing if there is no straggler."""
+    if job.straggler is None:
+        return ""
+    contrast = job.beside_the_others(job.straggler)
+    if contrast.gpu_is_the_cause:
+        return (
+            f"Look at its GPU. Its kernels compute for {duration(contrast.more_compute)} longer "
+            "than the other ranks' median. Either that GPU is slower, or it is given more work."
+        )
+    opening = "Look at its host, for the time that its kernels take does not explain the delay."
+    idle = job.suspects_idle
+    if idle is None:
+        return opening
+    call = shortened(idle.call, 80)
+    return (
+        f"{opening} The call that leaves its GPU idle longest is “{call}”: {duration(idle.time)}."
+    )
+
+
+def warnings(job: Job) -> list[Note]:
+    """What makes the result doubtful. Hundreds of clocks may cross, so a long list is cut."""
+    most = 5
+    notes = [Note(text, warning=True) for text in job.warnings[:most]]
+    if len(job.warnings) > most:
+        notes.append(Note(f"There are {len(job.warnings) - most:,} more warnings.", warning=True))
+    return notes
+
+
+def notes(job: Job) -> Iterator[str]:
+    """What was left out or assumed."""
+    if job.other_files:
+        yield f"Left out, as not traces: {listed(job.other_files)}."
+    if by_name := [rank.number for rank in job.ranks if rank.identity.rank is None]:
+        yield f"The traces of {ranks_named(by_name)} give no rank, so their names were used."
+    if lost := [rank.number for rank in job.ranks if rank.lost]:
+        yield f"Kernels with missing or impossible times were left out of {ranks_named(lost)}."
+    if earlier := [rank.number for rank in job.ranks if rank.earlier]:
+        yield (
+            f"On {ranks_named(earlier)}, the first communication was launched before the "
+            "recording began. It counts as communication, but is not matched."
+        )
+    kinds = {part.label.kind for rank in job.ranks for part in rank.parts}
+    if CollectiveKind.POINT_TO_POINT in kinds:
+        yield "Sends and receives between two ranks count as communication, but are not matched."
+    if unjudged := len([collective for collective in job.collectives if not collective.waits]):
+        yield (
+            f"In {counted(unjudged, 'collective')}, the ranks cannot be seen to finish together. "
+            "There, a kernel's length does not show who came last."
+        )
+    unbounded = [rank.number for rank in job.ranks if rank.number not in job.clocks.guesses]
+    if unbounded and job.collectives:
+        yield (
+            f"Nothing bounds the clock of {ranks_named(unbounded)}. That needs an all-reduce, "
+            "an all-gather or a reduce-scatter, in which every rank hears from every other."
+        )
+
+
+def ranks_table(job: Job, ranks: Sequence[Rank]) -> Table:
+    """Each rank's times, and the bound on its clock."""
+    lowest = job.ranks[0].number
+    rows = [
+        [
+            str(rank.number),
+            figure(rank.compute, 0),
+            figure(rank.communication, 0),
+            figure(rank.overlap, 0),
+            f"{job.last_to_arrive[rank.number]:,}",
+            "" if rank.number == lowest else _offset(job, rank.number),
+        ]
+        for rank in ranks
+    ]
+    title = "Each rank, in µs"
+    if len(ranks) < len(job.ranks):
+        title = f"{len(ranks)} of the {len(job.ranks):,} ranks, in µs"
+    columns = [
+        "Rank",
+        "Computing",
+        "Communicating",
+        "Both",
+        "Times last",
+        f"Clock − rank {lowest}'s",
+    ]
+    return Table(title, columns, rows)
+
+
+def _offset(job: Job, number: int) -> str:
+    offset = job.offset(number)
+    if offset is None:
+        return "unknown"
+    # Outwards, so that the bound that is shown holds all of the true one.
+    lower, upper = offset.lower // 1, -(-offset.upper // 1)
+    return f"{lower:,} to {upper:,}".replace("-", "−")
+
+
+def waits_table(job: Job) -> Table:
+    """The longest waits, each with what the last rank was doing."""
+    rows = [
+        [name_of(job, each), str(each.last[0]), duration(each.mean_wait), doing(job, each)]
+        for each in job.longest_waits
+    ]
+    columns = ["Collective", "Last rank", "Mean wait", "Meanwhile, the last rank was in"]
+    return Table("The longest waits", columns, rows, left=[0, 3])
+
+
+def collectives_table(job: Job, collectives: Sequence[Collective]) -> Table:
+    """Who came last to each collective, and how long the others waited."""
+    rows = []
+    for each in collectives:
+        if each.last:
+            waits = [duration(each.mean_wait), duration(each.longest_wait)]
+            rows.append([name_of(job, each), listed(each.last), *waits])
+        else:
+            rows.append([name_of(job, each), "none" if each.waits else "unknown", "", ""])
+    title = "Each collective"
+    if len(collectives) < len(job.collectives):
+        title = f"The first {len(collectives)} of {len(job.collectives):,} collectives"
+    return Table(title, ["Collective", "Last rank", "Mean wait", "Longest wait"], rows, left=[0])
+
+
+def name_of(job: Job, collective: Collective) -> str:
+    """A collective's name, with its process group if there are several."""
+    match = collective.match
+    if len(job.groups) > 1 and match.group:
+        return f"{match.name} of group {shortened(match.group, 12)}"
+    return match.name
+
+
+def doing(job: Job, collective: Collective) -> str:
+    """The kernel or the call that had most of the last rank's time while the others waited."""
+    activity = job.meanwhile[collective].mostly
+    if activity is None:
+        return "unknown: its trace had not begun"
+    return f"{SIDES[activity.side]}: {shortened(activity.name, NAME_WIDTH)}"
