@@ -9,6 +9,7 @@ from benchmarks import (
     causality,
     latency,
     offsets,
+    overlap,
     paint,
     races,
     records,
@@ -26,6 +27,7 @@ COMMANDS = {
     "races": races.races,
     "offsets": offsets.offsets,
     "records": records.records,
+    "ranks": overlap.ranks,
 }
 BOOK = {"paint": paint.paint, "visit": visit.visit, "rebuild": build.rebuild}
 BENCHMARKS = COMMANDS | BOOK

@@ -13,6 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 from labcore.latency import nearest_rank, read_latencies
+from labcore.overlap import read_ranks
 from labcore.stream import read_trace, replay, summarise, what_if
 from labcore.traces.critical_path import critical_path
 from labcore.traces.graph import host
@@ -63,6 +64,11 @@ def loading_time(trace):
 def time_after_loading(trace):
     steps = [step for name, step in trace.steps.items() if name.startswith("ProfilerStep")]
     return statistics.mean(step.duration for step in steps) - loading_time(trace)
+
+
+@cache
+def dlrm():
+    return read_ranks(FOLDER / "ranks")
 
 
 def llmperf():
@@ -116,6 +122,7 @@ NAMES = {
         a100,
         bert,
         critical_path,
+        dlrm,
         interpolated_p99,
         llmperf,
         loading_time,

@@ -143,3 +143,23 @@ def replay_length(dice):
     kinds = dice.choices(["work", "launch", "sync"], k=dice.randint(1, 6))
     calls = [(kind, dice.randint(1, 6)) for kind in kinds]
     return calls, dice.choice([0.5, 1, 2, 4]), dice.choice([0.5, 1, 2, 4])
+
+
+def waits(dice):
+    return ([_halves(dice, 1, 5) for _ in range(dice.randint(1, 4))],)
+
+
+def _apart(dice):
+    """Intervals that do not overlap each other."""
+    edges = sorted(dice.sample(range(14), 2 * dice.randint(0, 3)))
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def exposed_time(dice):
+    return _apart(dice), _apart(dice)
+
+
+def last_bucket_done(dice):
+    count = dice.randint(1, 4)
+    ready = [time / 2 for time in sorted(dice.sample(range(1, 20), count))]
+    return ready, _numbers(dice, 1, 8, count), _halves(dice, 0, 2), dice.choice([1, 2, 4])

@@ -212,3 +212,32 @@ def replay_length(calls, host, gpu):
         elif finish > now:
             now = finish
     return max(now, finish)
+
+
+# Chapter 8
+
+
+def waits(durations):
+    transfer = sorted(durations)[0]
+    result = []
+    for duration in durations:
+        result.append(duration - transfer)
+    return result
+
+
+def exposed_time(communication, compute):
+    total = sum(end - start for start, end in communication)
+    for start, end in communication:
+        for other_start, other_end in compute:
+            if other_start < end and start < other_end:
+                total -= min(end, other_end) - max(start, other_start)
+    return total
+
+
+def last_bucket_done(ready, sizes, latency, bandwidth):
+    finish = 0
+    for time, size in zip(ready, sizes, strict=True):
+        if time > finish:
+            finish = time
+        finish += latency + size / bandwidth
+    return finish

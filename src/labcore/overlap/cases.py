@@ -3,9 +3,11 @@
 If you are doing the lab, you will enjoy it more without reading on.
 """
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from random import Random
+from typing import Any
 
 from labcore.inputs import InputError, Upload, positive, whole
 from labcore.overlap.model.schedule import Link
@@ -14,6 +16,9 @@ from labcore.overlap.training import USUAL_LOADING, Training
 
 CAUSES = ("slow loader", "slow GPU", "stray sync", "poor bucket size")
 RANKS = 8
+
+Diagnosis = tuple[str, Mapping[str, Any], float]
+"""A cause, the arguments for `Case.rerun`, and the predicted length of a step in ms."""
 
 
 class Case:
@@ -78,6 +83,21 @@ class Case:
         if bucket is not None:
             job = replace(job, bucket=positive("bucket", bucket))
         return job.step_time()
+
+    def try_out(self, diagnosis: Callable[[], Diagnosis]) -> float | None:
+        """Run a student's cure, and print how it went. Gives the new time, if there is a cure."""
+        try:
+            cause, cure, predicted = diagnosis()
+        except NotImplementedError:
+            print(f"… {diagnosis.__name__} is not written yet.")
+            return None
+        predicted = positive("the predicted time", predicted)
+        is_right = self.is_caused_by(cause)
+        after = self.rerun(**cure)
+        print("✓ That is the cause." if is_right else "✗ That is not the cause. Look again.")
+        print(f"A step took {self.step_time:.1f} ms. With your cure it takes {after:.1f} ms.")
+        print(f"You predicted {predicted:.1f} ms, which is off by {predicted / after - 1:+.1%}.")
+        return after
 
     def is_caused_by(self, cause: str) -> bool:
         """Whether this is the hidden cause."""

@@ -69,5 +69,5 @@ def test_the_pins_are_those_of_the_originals(shared):
     with (shared / "corpus/sources.tsv").open() as file:
         _header, *rows = csv.reader(file, delimiter="\t")
     originals = [pin for _name, *pin in rows]
-    for trace in gallery.GALLERY.values():
+    for trace in (gallery.GALLERY | gallery.JOBS).values():
         assert [*trace.repository, trace.path, str(trace.size), trace.sha256] in originals

@@ -16,6 +16,8 @@ from labcore.traces.readers import TRACE_LIMIT
 
 MOST_FILES = 10_000
 TRACE_SUFFIXES = (".json", ".gz", ".sqlite")
+ZIP_OPENINGS = (b"PK\x03\x04", b"PK\x05\x06")
+"""`zipfile.is_zipfile` looks at the end, and so would not know an archive that is cut short."""
 
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, RuntimeError)
 """What the libraries raise for an archive that is cut short, damaged or encrypted."""
@@ -53,13 +55,13 @@ def files_in(sources: Sequence[Source]) -> Iterator[list[File]]:
 
 def _files(source: Source, archives: ExitStack) -> Iterator[File]:
     name = name_of(source)
-    if source == STANDARD_INPUT:
+    if _is_a_pipe(source):  # which can be read only once
         source = Upload(name, read_bytes(source, TRACE_LIMIT))
     if not isinstance(source, Upload) and Path(source).is_dir():
         yield from _in_folder(Path(source))
         return
     try:
-        if zipfile.is_zipfile(_as_file(source)):
+        if _opening(source) in ZIP_OPENINGS:
             yield from _in_zip(name, archives.enter_context(zipfile.ZipFile(_as_file(source))))
         elif tarfile.is_tarfile(_as_file(source)):
             yield from _in_tar(name, archives.enter_context(_open_tar(source)))
@@ -69,8 +71,21 @@ def _files(source: Source, archives: ExitStack) -> Iterator[File]:
         raise _unreadable(name, error) from None
 
 
+def _is_a_pipe(source: Source) -> bool:
+    if isinstance(source, Upload):
+        return False
+    return source == STANDARD_INPUT or Path(source).is_fifo() or Path(source).is_char_device()
+
+
 def _as_file(source: Source) -> Path | IO[bytes]:
     return io.BytesIO(source.data) if isinstance(source, Upload) else Path(source)
+
+
+def _opening(source: Source) -> bytes:
+    if isinstance(source, Upload):
+        return source.data[:4]
+    with Path(source).open("rb") as file:
+        return file.read(4)
 
 
 def _open_tar(source: Source) -> tarfile.TarFile:

@@ -1,5 +1,6 @@
 """Read a job's traces one at a time, so that only one is ever in memory."""
 
+import gc
 import os
 from collections.abc import Callable, Sequence
 
@@ -73,6 +74,7 @@ def read_job(
     for number in sorted(late):
         tell(f"Finding what rank {number} was doing")
         _explain(job, number, files[job.by_number[number].place], step)
+        gc.collect(generation=0)  # a trace and its graph refer to each other, and so linger
     return job
 
 
