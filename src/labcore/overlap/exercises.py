@@ -134,5 +134,6 @@ def write_last_bucket_done() -> str:
     """When the last all-reduce finishes."""
     finish = 0
     for time, size in zip(ready, sizes):
-        finish = time + latency + size / bandwidth  # is the network free by then?
+        start = time  # is the network free by then?
+        finish = start + latency + size / bandwidth
     return finish'''

@@ -49,8 +49,8 @@ def copy_and_compute(streams: int, copy: float, compute: float) -> Frame:
 
 @panel(
     "Take an event away",
-    full=Toggle("A kernel waits until its buffer is full", value=True),
-    empty=Toggle("A copy waits until its buffer is empty", value=True),
+    full=Toggle("A kernel waits until its buffer is full", value=True, wide=True),
+    empty=Toggle("A copy waits until its buffer is empty", value=True, wide=True),
     copy=COPY,
     compute=COMPUTE,
     presets={
@@ -161,7 +161,7 @@ def _read_once(files: tuple[Upload, ...], step: str) -> Job:
         downloads=[offer(name) for name in JOBS],
     ),
     step=STEP,
-    span=Span("Range: type it, or drag the picture", "µs"),
+    span=Span("Range (or drag the picture)", "µs"),
     aligned=Toggle("Align the clocks", value=True, resets=("span",)),
     presets={"Clocks as recorded": {"aligned": False}},
     seconds=300,

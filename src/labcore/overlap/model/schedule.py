@@ -85,7 +85,7 @@ class Run:
 
 
 def all_reduce_finish(arrivals: Sequence[float], megabytes: float, link: Link) -> float:
-    """An all-reduce needs every rank's numbers, so the transfer begins with the last arrival."""
+    """The transfer begins when the last rank has arrived."""
     return max(arrivals) + link.cost(megabytes)
 
 

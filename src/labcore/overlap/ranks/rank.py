@@ -10,7 +10,7 @@ from typing import NamedTuple
 from labcore.inputs import InputError
 from labcore.traces.distributed import CollectiveKind, Identity, Label
 from labcore.traces.summary import covered
-from labcore.traces.trace import CallKind, Operation, Trace
+from labcore.traces.trace import ROUNDING, CallKind, Operation, Trace
 
 RANK_IN_A_NAME = re.compile(r"rank[-_ =]?([0-9]{1,9})(?![0-9])", re.IGNORECASE)
 
@@ -126,7 +126,7 @@ def _edges(kernels: Iterable[Operation]) -> Sequence[float]:
     """The stretches in which some kernel runs. An array needs less memory than a list."""
     edges = array("d")
     for kernel in kernels:
-        if edges and kernel.start <= edges[-1]:
+        if edges and kernel.start <= edges[-1] + ROUNDING:
             edges[-1] = max(edges[-1], kernel.end)
         else:
             edges.extend([kernel.start, kernel.end])

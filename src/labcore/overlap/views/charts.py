@@ -5,6 +5,7 @@ from typing import Any
 import altair as alt
 
 from labcore.overlap.views.bucket_rows import Size
+from labcore.overlap.views.job_rows import Last
 from labcore.overlap.views.straggler_rows import Growth
 from labcore.overlap.views.stream_rows import Arrow
 from labcore.panel import drawing
@@ -117,8 +118,11 @@ def straggler() -> list[Picture]:
 
 
 def your_ranks() -> list[Picture]:
+    triangles = rows("lasts", Last).mark_point(
+        shape="triangle-right", filled=True, opacity=1, size=100, xOffset=-6, color=INK
+    )
     picture = Picture(
-        drawing.timeline(),
+        drawing.timeline(triangles.encode(time_axis("time"), down("level"), tooltip="tip:N")),
         description="Timeline of each rank's computation, waits and communication",
         height="depth * 27",
         margin=Margin(left=62),

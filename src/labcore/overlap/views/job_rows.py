@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from labcore.inputs import InputError
 from labcore.overlap.ranks.arrivals import Collective
@@ -22,8 +23,17 @@ MIDDLE = 0.45
 
 KEY = (
     "Each rank has two rows. Above, in blue, its kernels compute. Below, they communicate: "
-    "grey while they wait for the last rank, and then pink. The last rank's kernel is red."
+    "grey while they wait, and then pink. A triangle marks the rank that came last."
 )
+MOST_TRIANGLES = 200
+
+
+class Last(NamedTuple):
+    """Where a rank arrived last at a collective."""
+
+    time: float
+    level: float
+    tip: str
 
 
 def job_frame(job: Job, *, aligned: bool, start: float | None, end: float | None) -> Frame:
@@ -36,6 +46,7 @@ def job_frame(job: Job, *, aligned: bool, start: float | None, end: float | None
     zoom = _zoom(Window(0, max(math.ceil(last), 1)), start, end)
 
     stack = Stack()
+    lasts = []
     collectives = _collectives_by_part(job, ranks)
     for rank in ranks:
         lane = stack.lane(f"Rank {rank.number}", gap=0.2)
@@ -47,12 +58,15 @@ def job_frame(job: Job, *, aligned: bool, start: float | None, end: float | None
             layers.append([bar for bar in communication if bar.role == role])
         for bars in layers:
             stack.fill(lane, thinned(bars, zoom.shown.start, zoom.shown.end))
+        for bar in communication:
+            if bar.role == "alert" and zoom.shown.start <= bar.start <= zoom.shown.end:
+                lasts.append(Last(bar.start, level=lane.top + (1 + MIDDLE) / 2, tip=bar.tip))
 
     texts = [job_sentences.cause(job), KEY, *job_sentences.notes(job)]
     tables = [_longest_waits(job, shifts, zoom), job_sentences.ranks_table(job, ranks)]
     return Frame(
         job_sentences.verdict(job),
-        data=stack.data(),
+        data={**stack.data(), "lasts": lasts if len(lasts) <= MOST_TRIANGLES else []},
         params=stack.params(zoom.shown.start, zoom.shown.end),
         notes=[*job_sentences.warnings(job), *(Note(text) for text in texts if text)],
         tables=[table for table in tables if table.rows],
@@ -127,5 +141,7 @@ def _longest_waits(job: Job, shifts: Mapping[int, float], zoom: Zoom) -> Table:
         around = Window(
             part.start + shifts[last] - collective.longest_wait, part.end + shifts[last]
         )
-        rows.append([*row, zoom.around("Zoom", around, times=1.5)])
+        name, *others = row
+        on_one_line = str(name).replace(" ", "\N{NO-BREAK SPACE}")
+        rows.append([on_one_line, *others, zoom.around("Zoom", around, times=1.5)])
     return table._replace(columns=[*table.columns, "See"], rows=rows)

@@ -58,7 +58,7 @@ def cause(job: Job) -> str:
             f"Look at its GPU. Its kernels compute for {duration(contrast.more_compute)} longer "
             "than the other ranks' median. Either that GPU is slower, or it is given more work."
         )
-    opening = "Look at its host, for the time that its kernels take does not explain the delay."
+    opening = "Its kernels' times do not explain the delay, so look at its host."
     idle = job.suspects_idle
     if idle is None:
         return opening

@@ -8,6 +8,7 @@ from labcore.panel import Frame
 from labcore.panel.lanes import Bar, Mark, Stack
 from labcore.text import figure
 
+FEWEST_LANES = 4
 MOST_LANES = 8
 
 
@@ -43,7 +44,7 @@ def straggler_frame(
                 stack.fill(lane, [bar])
     below = stack.space(1)
     stack.marks.append(Mark(run.finish, below.middle, reach=0, label=f"{figure(run.finish, 1)} ms"))
-    stack.depth = MOST_LANES + 1  # so that the picture keeps its size
+    stack.depth = max(stack.depth, FEWEST_LANES + 1)  # or one rank would fill the picture
     data = {
         **stack.data(),
         "growth": [Growth(count, step) for count, step in medians.items()],
