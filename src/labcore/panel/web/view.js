@@ -69,6 +69,8 @@ class Picture {
     const { sets, spec } = this.compiled;
     element.hidden = !sets.some((name) => data[name]?.length);
     if (element.hidden) return;
+    // A chart may turn a row's field into pixels in place, so a new width needs the rows afresh.
+    if (this.width !== element.clientWidth) this.given.clear();
     this.width = element.clientWidth;
     view.width(Math.max(this.width - spec.padding.left - spec.padding.right, 100));
     for (const [name, value] of Object.entries(params)) {
