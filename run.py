@@ -19,7 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-BOOK_OPTIONS = ("--port", "--no-open", "--out")
+BOOK_OPTIONS = ("--port", "--no-open", "--out", "--pdf")
 MOST_TEST_PROCESSES = 4
 
 

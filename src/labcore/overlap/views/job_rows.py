@@ -141,7 +141,6 @@ def _longest_waits(job: Job, shifts: Mapping[int, float], zoom: Zoom) -> Table:
         around = Window(
             part.start + shifts[last] - collective.longest_wait, part.end + shifts[last]
         )
-        name, *others = row
-        on_one_line = str(name).replace(" ", "\N{NO-BREAK SPACE}")
-        rows.append([on_one_line, *others, zoom.around("Zoom", around, times=1.5)])
-    return table._replace(columns=[*table.columns, "See"], rows=rows)
+        rows.append([*row, zoom.around("Zoom", around, times=1.5)])
+    # In a page only a column of words may wrap, and a collective's name should not.
+    return table._replace(columns=[*table.columns, "See"], rows=rows, left=table.left[1:])
