@@ -8,6 +8,7 @@ import tarfile
 import weakref
 import zipfile
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from labcore.inputs import Upload
 from labcore.overlap import panels, read_ranks
 from labcore.overlap.ranks import reader
 from tests.overlap.jobs import RANK_2_IS_LATE, events_of, file_of, files_of
+from tests.traces.trace_files import event
 
 PUBLISHED = {
     "compute_us": [1034, 1246, 1068, 1240, 1126, 1041, 1051, 1059],
@@ -25,7 +27,7 @@ PUBLISHED = {
 }
 LOWERS = [0, -310, -203, -295, -67, -19, -214, -87]
 UPPERS = [0, 243, 241, 242, 245, 243, 245, 245]
-SHIFTS = [0, 40_000, -300]
+SHIFTS = [10**12, 10**12 + 40_000, 10**12 - 300]
 
 
 @pytest.mark.parametrize(
@@ -35,8 +37,8 @@ def test_the_real_step_with_any_clock_moved(labcore, shared, tmp_path, moved, sh
     for rank in range(8):
         shutil.copyfile(shared / f"corpus/ranks/dlrm_rank{rank}.json.gz", tmp_path / f"{rank}.gz")
     document = json.loads(gzip.decompress((tmp_path / f"{moved}.gz").read_bytes()))
-    for event in document["traceEvents"]:
-        event["ts"] += shift
+    for each in document["traceEvents"]:
+        each["ts"] += shift
     (tmp_path / f"{moved}.gz").write_text(json.dumps(document))
 
     outcome = labcore("ranks", tmp_path, "--json")
@@ -62,7 +64,9 @@ def test_a_real_trace_with_generic_kernels_and_older_work(shared):
 def folder(tmp_path):
     folder = tmp_path / "traces"
     folder.mkdir()
-    for name, data in files_of(events_of(RANK_2_IS_LATE), SHIFTS):
+    events = events_of(RANK_2_IS_LATE)
+    events[2].append(event("cpu_op", "begins before any kernel", 300, 50))
+    for name, data in files_of(events, SHIFTS):
         (folder / name).write_bytes(data)
     return folder
 
@@ -163,10 +167,10 @@ def test_in_the_aligned_trace_every_rank_leaves_each_collective_together(labcore
     events = json.load(io.BytesIO(gzip.decompress(out.read_bytes())))["traceEvents"]
     names = {e["pid"]: e["args"]["name"] for e in events if e["name"] == "process_name"}
     ends = defaultdict(list)
-    for event in events:
-        if event.get("cat") == "communication":
-            assert event["ts"] >= 0
-            ends[names[event["pid"]]].append(event["ts"] + event["dur"])
+    for each in events:
+        assert each.get("ts", 0) >= 0
+        if each.get("cat") == "communication":
+            ends[names[each["pid"]]].append(each["ts"] + each["dur"])
     assert list(ends) == ["Rank 0: GPU", "Rank 1: GPU", "Rank 2: GPU"]
     assert len({tuple(own) for own in ends.values()}) == 1
 
@@ -178,14 +182,14 @@ def test_in_the_aligned_trace_every_rank_leaves_each_collective_together(labcore
 def test_no_trace_is_kept_while_the_next_is_read(labcore, tmp_path, monkeypatch):
     read = []
 
-    def read_trace(source):
+    def watched(real, source):
         assert [each for each in read if each()] == []
         trace = real(source)
         read.append(weakref.ref(trace))
         return trace
 
-    real = reader.read_trace
-    monkeypatch.setattr(reader, "read_trace", read_trace)
+    for name in ("read_trace", "read_outline"):
+        monkeypatch.setattr(reader, name, partial(watched, getattr(reader, name)))
     for name, data in files_of(events_of([[100, 300, 110], [400, 100, 100], [100, 100, 900]])):
         (tmp_path / name).write_bytes(data)
     assert labcore("ranks", tmp_path).status == 0

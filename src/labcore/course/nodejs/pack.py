@@ -24,6 +24,7 @@ IMPORTED_LATE = [
     "labcore.offsets.formats.chrony",
     "labcore.offsets.formats.ntpd",
     "labcore.offsets.formats.table",
+    "labcore.overlap.ranks.archives",
     "labcore.panel.hosts.parts",
     "traceback",
 ]

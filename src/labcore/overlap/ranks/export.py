@@ -11,6 +11,10 @@ from labcore.traces.trace import Call, Trace
 
 Event = dict[str, Any]
 
+HEAD_ROOM = 3_600_000_000
+"""µs that are added to every time. A host's functions may begin long before its first launch, and
+Perfetto drops an event whose time is below 0. Its own axis starts at the first event."""
+
 THREADS_PER_PROCESS = 100_000
 """So that no two threads of the file get the same ID."""
 
@@ -19,18 +23,20 @@ def write_aligned(
     job: Job, files: Sequence[File], out: IO[str], *, step: str | None, tell: Tell
 ) -> None:
     """Read each rank's trace again, and write its events before reading the next."""
-    earliest = min(job.shifts.values())  # Perfetto drops an event whose time is below 0
+    earliest = min(job.shifts.values()) - HEAD_ROOM
     out.write('{"displayTimeUnit": "ms", "traceEvents": [')
     separator = "\n"
     for place, rank in enumerate(job.ranks):
         tell(f"Saving trace {place + 1:,} of {len(job.ranks):,}")
-        shift = job.shifts[rank.number] - earliest
+        trace = trace_in(files[rank.place], step)
+        shift = job.shifts[rank.number] - earliest - rank.zero_in(trace)
         title = f"Rank {rank.number}"
         if job.offset(rank.number) is None:
             title += " (clock not bounded)"
-        for event in _events(trace_in(files[rank.place], step), place, title, shift):
+        for event in _events(trace, place, title, shift):
             out.write(separator + json.dumps(event))
             separator = ",\n"
+        del trace  # before the next is read
     out.write("\n]}\n")
 
 

@@ -19,8 +19,9 @@ from labcore.text import counted
 LARGEST_JOB = 1_000_000
 """Ranks. A file that speaks of more is damaged."""
 
-MOST_EXPLAINED = 5
-"""For so many of the longest waits, we find out what the last rank was doing."""
+MOST_EXPLAINED = 3
+"""For so many of the longest waits, we find out what the last rank was doing. Each may cost a
+second reading of a trace."""
 
 
 class Contrast(NamedTuple):

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from labcore.overlap.ranks.rank import Part
 from labcore.traces.critical_path import Side, critical_path
 from labcore.traces.phases import NO_CALL, Phases, thread_of
 from labcore.traces.summary import pauses
@@ -27,10 +26,11 @@ class Meanwhile(NamedTuple):
     mostly: Activity | None  # what has most of the time, on the side that has most
 
 
-def meanwhile(trace: Trace, part: Part, wait: float) -> Meanwhile:
-    """Follow the critical path back from this kernel's start, for as long as the others waited."""
+def meanwhile(trace: Trace, arrival: float, wait: float) -> Meanwhile:
+    """Follow the critical path back from a kernel's start, for as long as the others waited."""
     whole = trace.whole or trace
-    kernel = next(each for each in whole.kernels if each.communicates and each.start == part.start)
+    communicating = [each for each in whole.kernels if each.communicates]
+    kernel = min(communicating, key=lambda each: abs(each.start - arrival))
     # A range ends with its last operation. This range has only the one.
     lead_up = replace(
         whole, operations=[kernel], runtime=[], whole=whole, since=kernel.start - wait

@@ -53,6 +53,10 @@ class Rank:
         """The communication that no computation hides."""
         return self.communication - self.overlap
 
+    def zero_in(self, trace: Trace) -> float:
+        """Where our time 0 lies in a fuller reading of the same file, which may begin sooner."""
+        return float(self.zero - _zero(trace))
+
     def __repr__(self) -> str:
         return f"<Rank {self.number}, from {self.file}>"
 
@@ -78,7 +82,7 @@ def rank_of(trace: Trace, place: int) -> Rank:
         file=trace.name,
         place=place,
         identity=trace.identity,
-        zero=Fraction(trace.base_time) + Fraction(trace.exact_origin),
+        zero=_zero(trace),
         start=trace.kernels[0].start,
         end=max(kernel.end for kernel in trace.kernels),
         compute=round(compute, 3),
@@ -91,6 +95,10 @@ def rank_of(trace: Trace, place: int) -> Rank:
         steps=tuple(step.name for step in steps if step.kind is CallKind.STEP),
         lost=trace.skipped + len([each for each in trace.suspect if each.stream]),
     )
+
+
+def _zero(trace: Trace) -> Fraction:
+    return Fraction(trace.base_time) + Fraction(trace.exact_origin)
 
 
 def _number(trace: Trace) -> int:

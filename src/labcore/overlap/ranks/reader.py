@@ -10,7 +10,7 @@ from labcore.overlap.ranks.job import Job
 from labcore.overlap.ranks.meanwhile import costliest_call, meanwhile
 from labcore.overlap.ranks.rank import Rank, rank_of
 from labcore.text import listed
-from labcore.traces.readers import read_trace
+from labcore.traces.readers import read_outline, read_trace
 from labcore.traces.readers.trace_json import NotATrace
 from labcore.traces.trace import CallKind, Trace
 
@@ -85,7 +85,9 @@ def trace_in(file: File, step: str | None) -> Trace:
 
 def _rank_and_steps(file: File, place: int, step: str | None) -> tuple[Rank, list[str]]:
     """A function of its own, so that the trace is freed before the next is read."""
-    trace = trace_in(file, step)
+    trace = read_outline(file.load())
+    if step:
+        trace = trace.step(step)
     steps = [name for name, call in trace.steps.items() if call.kind is CallKind.STEP]
     return rank_of(trace, place), steps
 
@@ -95,7 +97,7 @@ def _explain(job: Job, number: int, file: File, step: str | None) -> None:
     trace = trace_in(file, step)
     for collective in job.longest_waits:
         if collective.last == [number]:
-            part = collective.match.parts[number]
-            job.meanwhile[collective] = meanwhile(trace, part, collective.mean_wait)
+            arrival = collective.match.parts[number].start + job.by_number[number].zero_in(trace)
+            job.meanwhile[collective] = meanwhile(trace, arrival, collective.mean_wait)
     if number == job.suspect:
         job.suspects_idle = costliest_call(trace)

@@ -9,6 +9,6 @@
   `suspects` sets aside what cannot have happened.
 """
 
-from labcore.traces.readers.formats import TRACE_LIMIT, read_trace
+from labcore.traces.readers.formats import TRACE_LIMIT, read_outline, read_trace
 
-__all__ = ["TRACE_LIMIT", "read_trace"]
+__all__ = ["TRACE_LIMIT", "read_outline", "read_trace"]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from labcore.traces.readers.events import Event, GpuEvent, HostEvent, SyncEvent, quickly, safe_name
 from labcore.traces.readers.joins import Calls, with_processes
-from labcore.traces.readers.kinds import runtime_call_kind
+from labcore.traces.readers.kinds import STEP_PREFIX, runtime_call_kind
 from labcore.traces.readers.suspects import LONGEST, overrunning, why_impossible
 from labcore.traces.trace import (
     KERNELS,
@@ -124,7 +124,7 @@ def _host_side(events: Sequence[HostEvent], origin: Decimal) -> HostSide:
 def _call_kind(kind: str, name: str) -> CallKind:
     if kind == "runtime":
         return runtime_call_kind(name)
-    if name.startswith("ProfilerStep#"):
+    if name.startswith(STEP_PREFIX):
         return CallKind.STEP
     return CallKind.ANNOTATION if kind == "annotation" else CallKind.FUNCTION
 

@@ -10,7 +10,7 @@ from labcore.inputs import MEGABYTE, InputError, Source, Upload, name_of, read_b
 from labcore.traces.readers import ascend, kineto, labels, unread
 from labcore.traces.readers.assembly import assemble
 from labcore.traces.readers.events import Event
-from labcore.traces.readers.trace_json import parsed
+from labcore.traces.readers.trace_json import CutDown, parsed
 from labcore.traces.trace import Trace
 
 TRACE_LIMIT = 500 * MEGABYTE
@@ -38,16 +38,28 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
 def read_trace(source: Source) -> Trace:
     """The trace in a profiler's file, plain or gzipped.
 
     Times count from the first event. A file whose timestamps already start near zero keeps them.
     """
+    return _read(source, kineto.cut_down)
+
+
+def read_outline(source: Source) -> Trace:
+    """The same without the host's operators and Python functions, which is quicker.
+
+    Its first event may be a later one, so its times may count from another origin.
+    """
+    return _read(source, kineto.cut_down_further)
+
+
+@_collector_paused()
+def _read(source: Source, cut_down: CutDown) -> Trace:
     name = name_of(source)
     content = _content(source)
     try:
-        found = _in_database(content) if isinstance(content, bytes) else _in_json(content)
+        found = _in_database(content) if isinstance(content, bytes) else _in_json(content, cut_down)
     except InputError as error:
         raise type(error)(f"{name}: {error}") from None
     del content  # it can be large, and the trace needs room too
@@ -76,8 +88,8 @@ def _in_database(data: bytes) -> Found:
     return Found(nsight.read_events(data), header={}, labelled=[])
 
 
-def _in_json(text: str) -> Found:
-    document = parsed(text, kineto.cut_down)
+def _in_json(text: str, cut_down: CutDown) -> Found:
+    document = parsed(text, cut_down)
     contents = kineto.sort_out(document.entries)
     if ascend.wrote(contents):
         events = contents.events + ascend.read_events(contents)

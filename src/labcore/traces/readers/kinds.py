@@ -6,6 +6,8 @@ from functools import lru_cache
 from labcore.traces.distributed import CollectiveKind
 from labcore.traces.trace import CallKind, OperationKind
 
+STEP_PREFIX = "ProfilerStep#"
+
 RUNTIME_CALLS = [
     (r"GraphLaunch|EnqueueCommandBuffer", CallKind.GRAPH_LAUNCH),
     (r"[Ll]aunch(Cooperative)?Kernel|KernelLaunch|Node@launch", CallKind.LAUNCH),

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from labcore.inputs import InputError
 from labcore.traces.readers.events import Event, GpuEvent, HostEvent, SyncEvent, quickly, safe_name
-from labcore.traces.readers.kinds import copy_kind, kernel_kind
+from labcore.traces.readers.kinds import STEP_PREFIX, copy_kind, kernel_kind
 from labcore.traces.readers.labels import LABELLED_CALL, Labelled, with_label
 from labcore.traces.readers.trace_json import NotATrace
 from labcore.traces.trace import LARGEST_TIMESTAMP, OperationKind, Stream
@@ -50,6 +50,9 @@ KINDS = {
     "dequeue": "call",
 }
 """What an event is to us, by its category, "cat", in lower case."""
+
+FUNCTIONS_AND_ARROWS = ("cpu_op", "ac2g", "python_function")
+"""The categories of most events. An arrow joins a launch to its kernel, as their IDs also do."""
 
 COMMUNICATION = OperationKind.COMMUNICATION  # looking up an enum's member is slow
 NO_STREAM = ("-1", "4294967295", "None")
@@ -162,6 +165,17 @@ def cut_down(fields: dict[str, Any]) -> object:
     does = kernel_kind(name) if kind == "kernel" else copy_kind(name)
     operation = quickly(GpuEvent, (does, name, start, duration, stream, correlation_id, None))
     return with_label(operation, args) if does is COMMUNICATION else operation
+
+
+def cut_down_further(fields: dict[str, Any]) -> object:
+    """Like `cut_down`, but the host's operators and Python functions are not kept."""
+    if "ph" not in fields:
+        return fields
+    if fields.get("cat") in FUNCTIONS_AND_ARROWS:
+        name = f"{fields.get('name')}"
+        if name != LABELLED_CALL and not name.startswith(STEP_PREFIX):
+            return UNUSED
+    return cut_down(fields)
 
 
 def arguments(fields: dict[str, Any]) -> dict[str, Any]:

@@ -19,6 +19,9 @@ LOOSE_END = re.compile(r"\}\s*(,\s*\]?\s*)?\Z")
 ENDING_LENGTH = 1000
 """Characters. A loose end is looked for in no more of the text than this."""
 
+CutDown = Callable[[dict[str, Any]], object]
+"""A function that gives what is to be kept of one JSON object."""
+
 
 class NotATrace(InputError):
     """The file is something else altogether, and not a trace that is damaged."""
@@ -29,7 +32,7 @@ class Document(NamedTuple):
     header: dict[str, Any]  # the file's other top-level fields
 
 
-def parsed(text: str, cut_down: Callable[[dict[str, Any]], object]) -> Document:
+def parsed(text: str, cut_down: CutDown) -> Document:
     """The file's contents. Each JSON object is replaced by what `cut_down` makes of it.
 
     That happens as soon as the object is parsed, so the whole file is never held as dicts.
