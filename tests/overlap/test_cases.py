@@ -10,7 +10,8 @@ from labcore.overlap.cases import CAUSES, Case
 def diagnose(job):
     """The class plan's table of evidence, which sees only the traces."""
     if job.straggler is not None:
-        if job.beside_the_others(job.straggler).gpu_is_the_cause:
+        contrast = job.beside_the_others(job.straggler)
+        if contrast.explains(contrast.more_compute):
             return "slow GPU", {"new_gpu": job.straggler}
         return "slow loader", {"new_loader": job.straggler}
     one_bucket_a_step = len(job.collectives) == len(job.steps)

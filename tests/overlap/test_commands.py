@@ -51,6 +51,12 @@ def test_the_real_step_with_any_clock_moved(labcore, shared, tmp_path, moved, sh
     assert report["each_collective"][0]["meanwhile"]["name"] == "## forward ##"
 
 
+def test_the_real_straggler_lost_its_time_before_its_trace_began(labcore, shared):
+    assert "It was late from the start" in labcore("ranks", shared / "corpus/ranks").out.replace(
+        "\n", " "
+    )
+
+
 def test_a_real_trace_with_generic_kernels_and_older_work(shared):
     job = read_ranks(shared / "corpus/more-traces/mi300_resnet_nccl.json.gz")
     (rank,) = job.ranks
@@ -174,6 +180,9 @@ def test_in_the_aligned_trace_every_rank_leaves_each_collective_together(labcore
     assert list(ends) == ["Rank 0: GPU", "Rank 1: GPU", "Rank 2: GPU"]
     assert len({tuple(own) for own in ends.values()}) == 1
 
+    out.rename(folder / out.name)
+    assert labcore("ranks", folder, "--json").json["straggler"] == 2, "an export is left out"
+
     before = (folder / "trace-0.json").read_bytes()
     assert labcore("ranks", folder, "--chrome-trace", folder / "trace-0.json").status == 2
     assert (folder / "trace-0.json").read_bytes() == before
@@ -194,3 +203,9 @@ def test_no_trace_is_kept_while_the_next_is_read(labcore, tmp_path, monkeypatch)
         (tmp_path / name).write_bytes(data)
     assert labcore("ranks", tmp_path).status == 0
     assert len(read) == 6, "each once, and each late rank again"
+
+
+def test_a_sample_is_reported_and_plotted(labcore, tmp_path):
+    outcome = labcore("ranks", "--sample", "slow-gpu", "--plot", tmp_path / "ranks.svg")
+    assert "Rank 5 is the straggler" in outcome.out
+    assert "Rank 7" in (tmp_path / "ranks.svg").read_text()

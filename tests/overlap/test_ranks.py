@@ -68,8 +68,16 @@ def test_a_files_base_time_is_part_of_its_clock():
         [[100, 400, 400]] * 3,
         [[10_000, 10_002]] * 3,
         [[100, 100], [100, 900], [100, 100]],
+        [[100, 101], [100, 9000], [101, 100], [100, 101], [102, 100]],
     ],
-    ids=["equal", "taking turns", "two slow ranks", "a tiny delay", "one hiccup"],
+    ids=[
+        "equal",
+        "taking turns",
+        "two slow ranks",
+        "a tiny delay",
+        "one hiccup",
+        "a hiccup amid jitter",
+    ],
 )
 def test_somebody_may_be_last_and_be_no_straggler(arrivals):
     job = read_ranks(files_of(events_of(arrivals)))
@@ -143,6 +151,7 @@ def test_sends_that_do_not_overlap_bound_nothing_and_blame_nobody():
     job = read_ranks(files_of([sender, receiver]))
     assert (len(job.collectives), job.warnings, job.offset(1)) == (2, [], None)
     assert (job.last_to_arrive, job.straggler) == ({}, None)
+    assert job_sentences.verdict(job).startswith("We cannot tell")
 
     meeting = collective(3000, 3100)
     job = read_ranks(files_of([[*sender, meeting], [*receiver, meeting]]))
@@ -159,6 +168,35 @@ def test_a_pipelines_sends_are_left_out_of_its_groups_collectives():
     events[0].append(collective(5000, 5010, SEND_RECV, **{"Collective name": "send"}))
     job = read_ranks(files_of(events))
     assert (len(job.collectives), job.straggler, job.ranks[0].communication) == (3, 2, 1100)
+
+
+def test_a_rank_that_waited_in_a_receive_is_not_blamed():
+    events = events_of(RANK_2_IS_LATE)
+    for computing in events[2][::2]:
+        computing["name"] = SEND_RECV
+        computing["args"]["Collective name"] = "recv"
+    job = read_ranks(files_of(events))
+    assert (job.suspect, job.straggler) == (2, None)
+    assert "only because it waited there" in job.warnings[0]
+
+
+def test_all_reduces_of_different_sizes_are_not_the_same_collective():
+    events = events_of(RANK_2_IS_LATE)
+    for own, sizes in zip(events, [[8, 64, 8], [8, 64, 8], [64, 8, 64]], strict=True):
+        for each, size in zip(own[1::2], sizes, strict=True):
+            each["args"] |= {"Collective name": "allreduce", "In msg nelems": size}
+    job = read_ranks(files_of(events))
+    assert (job.collectives, job.offset(2)) == ([], None)
+    assert "8 elements on rank 0, but 64 on rank 2" in job.contradictions[0]
+
+
+def test_a_cause_is_named_only_if_it_explains_the_delay():
+    events = events_of([[100, 100, 900], [100, 100, 200], [100, 100, 200]])
+    for computing in events[2][::2]:
+        computing["dur"] = 100
+    assert job_sentences.cause(read_ranks(files_of(events))).startswith("Neither")
+    events[2][0]["ts"] += 800
+    assert "began 800 µs after" in job_sentences.cause(read_ranks(files_of(events)))
 
 
 def test_kernels_from_before_the_recording_are_not_matched():

@@ -87,10 +87,13 @@ class Case:
     def try_out(self, diagnosis: Callable[[], Diagnosis]) -> float | None:
         """Run a student's cure, and print how it went. Gives the new time, if there is a cure."""
         try:
-            cause, cure, predicted = diagnosis()
+            answer = diagnosis()
         except NotImplementedError:
             print(f"… {diagnosis.__name__} is not written yet.")
             return None
+        if not (isinstance(answer, tuple) and len(answer) == 3):
+            raise InputError('return three things, such as: "slow GPU", {"new_gpu": 3}, 30.0')
+        cause, cure, predicted = answer
         predicted = positive("the predicted time", predicted)
         is_right = self.is_caused_by(cause)
         after = self.rerun(**cure)

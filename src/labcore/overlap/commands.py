@@ -8,7 +8,6 @@ from pathlib import Path
 
 from labcore.command import Command, FileOrSample, Plot, Report, progress
 from labcore.inputs import InputError, Upload
-from labcore.overlap import samples
 from labcore.overlap.ranks.arrivals import Collective
 from labcore.overlap.ranks.export import write_aligned
 from labcore.overlap.ranks.files import File, files_in
@@ -16,19 +15,26 @@ from labcore.overlap.ranks.job import Job
 from labcore.overlap.ranks.rank import Rank
 from labcore.overlap.ranks.reader import Tell, read_job
 from labcore.overlap.views import CHARTS, job_sentences
-from labcore.overlap.views.job_rows import job_frame
-from labcore.panel import Note, Table
+from labcore.panel import Frame, Note, Table
+from labcore.panel.definition import find
 from labcore.text import counted, printable
 from labcore.traces import gallery
 
 PERFETTO = "https://ui.perfetto.dev"
 MOST_COLLECTIVES_LISTED = 40
 
+
+def _simulated(name: str) -> Sequence[Upload]:
+    """A sample. The simulator is loaded only if one is wanted."""
+    traces: Sequence[Upload] = find(f"labcore.overlap.samples:{name}")()
+    return traces
+
+
 INPUT = FileOrSample(
     samples={
-        "slow-loader": samples.slow_loader,
-        "slow-gpu": samples.slow_gpu,
-        "jitter": samples.jitter_only,
+        "slow-loader": partial(_simulated, "slow_loader"),
+        "slow-gpu": partial(_simulated, "slow_gpu"),
+        "jitter": partial(_simulated, "jitter_only"),
         **{name: partial(gallery.download, name) for name in gallery.JOBS},
     },
     noun="traces",
@@ -65,8 +71,14 @@ def _ranks(args: Namespace) -> Report:
         if args.chrome_trace:
             _export(job, files, args, tell=news.append)
             text.append(f"Saved {printable(str(args.chrome_trace))}. Open it at {PERFETTO}")
-    plot = Plot(f"{CHARTS}:your_ranks", lambda: job_frame(job, aligned=True, start=None, end=None))
+    plot = Plot(f"{CHARTS}:your_ranks", lambda: _picture(job))
     return Report(text, lambda: _json(job), plot, findings=bool(job.contradictions))
+
+
+def _picture(job: Job) -> Frame:
+    from labcore.overlap.views.job_rows import job_frame  # only --plot needs it
+
+    return job_frame(job, aligned=True, start=None, end=None)
 
 
 def _export(job: Job, files: Sequence[File], args: Namespace, tell: Tell) -> None:

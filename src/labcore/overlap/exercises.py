@@ -86,8 +86,8 @@ def _last_bucket_done(
     for time, size in zip(ready, sizes, strict=True):
         program.launch("backward", time - computed)
         computed = time
-        program.wait("network", program.record("compute"))
-        program.all_reduce("all-reduce", size, stream="network")
+        program.wait("link", program.record("compute"))
+        program.all_reduce("all-reduce", size, stream="link")
     return simulate([program], Link(latency, bandwidth)).finish
 
 
@@ -116,7 +116,7 @@ last_bucket_done = Exercise(
                 ready[-1] + _costs(sizes, latency, bandwidth)[-1]
             )
         ),
-        "The network cannot start on a bucket before that bucket is ready.": (
+        "The link cannot start on a bucket before that bucket is ready.": (
             lambda ready, sizes, latency, bandwidth: max(
                 accumulate(_costs(sizes, latency, bandwidth), initial=ready[0])
             )
@@ -134,6 +134,6 @@ def write_last_bucket_done() -> str:
     """When the last all-reduce finishes."""
     finish = 0
     for time, size in zip(ready, sizes):
-        start = time  # is the network free by then?
+        start = time  # is the link free by then?
         finish = start + latency + size / bandwidth
     return finish'''

@@ -90,7 +90,7 @@ def _backward_pass(bucket: float, bandwidth: float) -> Run:
         "One bucket": {"bucket": 400},
         "Tiny buckets": {"bucket": 5},
         "PyTorch's size": {"bucket": 25},
-        "A slow network": {"bucket": 25, "bandwidth": 10},
+        "A slow link": {"bucket": 25, "bandwidth": 10},
     },
     drawn_by=f"{CHARTS}:buckets",
 )

@@ -41,7 +41,7 @@ def exposed_communication(random: Random) -> Problem:
         why = "Each is over when the next bucket is ready, so only the last is exposed."
     else:
         why = (
-            f"The network cannot keep up, so it finishes at {every} + {count} × {cost} = "
+            f"The link cannot keep up, so it finishes at {every} + {count} × {cost} = "
             f"{figure(run.finish)} ms. The backward pass ends at {count * every} ms."
         )
     return Problem(

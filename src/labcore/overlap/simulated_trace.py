@@ -16,7 +16,7 @@ CALLS = {
     Kind.WAIT: "cudaStreamWaitEvent",
     Kind.SYNC: "cudaDeviceSynchronize",
 }
-STREAMS = {"compute": 7, "network": 20}
+STREAMS = {"compute": 7, "link": 20}
 ALL_REDUCE_KERNEL = "ncclDevKernel_AllReduce_Sum_f32_RING_LL"
 
 CLOCK_AT_THE_START = 5_000_000_000

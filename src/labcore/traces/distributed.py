@@ -40,6 +40,12 @@ class Label(NamedTuple):
     kind: CollectiveKind
     group: Group | None = None
     number: int | None = None  # the group's own count of its collectives
+    elements: int | None = None  # how many numbers this rank puts in
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether this is a send or a receive between two ranks, and so no collective at all."""
+        return self.kind is CollectiveKind.POINT_TO_POINT
 
 
 class Identity(NamedTuple):

@@ -17,7 +17,7 @@ MOST_ROWS_SHOWN = 40
 
 @dataclass(frozen=True)
 class Link:
-    """The network between the ranks. A bandwidth of 1 GB/s moves 1 MB in each millisecond."""
+    """The connection between the ranks. A bandwidth of 1 GB/s moves 1 MB in each millisecond."""
 
     latency: float  # ms
     bandwidth: float  # GB/s

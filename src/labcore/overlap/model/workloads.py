@@ -83,12 +83,12 @@ def add_backward_pass(
         program.launch("backward", layer.time)
         ready += layer.megabytes
         if ready >= bucket or number == len(layers):
-            program.wait("network", program.record("compute"))
-            program.all_reduce("all-reduce", ready, stream="network")
+            program.wait("link", program.record("compute"))
+            program.all_reduce("all-reduce", ready, stream="link")
             ready = 0
             if sync_each_bucket:
                 program.sync()
-    program.wait("compute", program.record("network"))
+    program.wait("compute", program.record("link"))
 
 
 def backward_pass(layers: Sequence[Layer], bucket: float, link: Link) -> Run:

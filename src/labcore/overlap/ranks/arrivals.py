@@ -134,11 +134,10 @@ class WaitsSoFar:
         return self._totals[rank][started]
 
 
-def slowest(groups: Sequence[Sequence[Collective]], length: float) -> int | None:
-    """The rank that the others mostly wait for, if there is one. `length` is that of the run.
+def slowest(groups: Sequence[Sequence[Collective]], length: float) -> Delay | None:
+    """The rank that the others mostly wait for, if there is one, with the sum of its delays.
 
-    The thresholds are our own convention. One long delay alone does not make a straggler, unless
-    the traces have just that one collective.
+    The thresholds are our own convention. `length` is that of the run.
     """
     by_rank = defaultdict(list)
     for rank, time in delays(groups):
@@ -147,7 +146,10 @@ def slowest(groups: Sequence[Sequence[Collective]], length: float) -> int | None
         return None
     totals = {rank: sum(times) for rank, times in by_rank.items()}
     rank = max(totals, key=totals.__getitem__)
-    causes_most = totals[rank] >= CLEAR_MAJORITY * sum(totals.values())
-    is_notable = totals[rank] >= NOTABLE_DELAY * length
-    is_repeated = len(by_rank[rank]) > 1 or sum(map(len, groups)) == 1
-    return rank if causes_most and is_notable and is_repeated else None
+    own, everyones = totals[rank], sum(totals.values())
+    # One long pause does not make a straggler, unless the traces have just that one collective.
+    set_aside = max(by_rank[rank]) if sum(map(len, groups)) > 1 else 0
+    is_repeated = own > set_aside
+    causes_most = own - set_aside >= CLEAR_MAJORITY * (everyones - set_aside)
+    is_notable = own >= NOTABLE_DELAY * length
+    return Delay(rank, own) if is_repeated and causes_most and is_notable else None

@@ -9,31 +9,33 @@ from typing import NamedTuple
 
 from labcore.inputs import InputError, whole
 from labcore.offsets.model.exchanges import Interval
-from labcore.overlap.ranks.arrivals import Collective, slowest, with_waits
+from labcore.overlap.ranks.arrivals import Collective, Delay, slowest, with_waits
 from labcore.overlap.ranks.clocks import clocks, shifts_for
 from labcore.overlap.ranks.matching import match, ranks_named
 from labcore.overlap.ranks.meanwhile import Idle, Meanwhile
 from labcore.overlap.ranks.rank import Rank
-from labcore.text import counted
+from labcore.text import counted, duration
 
 LARGEST_JOB = 1_000_000
 """Ranks. A file that speaks of more is damaged."""
 
-MOST_EXPLAINED = 3
-"""For so many of the longest waits, we find out what the last rank was doing. Each may cost a
-second reading of a trace."""
+MOST_EXPLAINED = 5
+"""For so many of the longest waits, we find out what the last rank was doing."""
 
 
 class Contrast(NamedTuple):
-    """A straggler has less exposed communication than the others. Where did that time go?"""
+    """How one rank differs from the median of the others.
 
-    more_compute: float
+    A straggler has less exposed communication than they have. The rest says where that time went.
+    """
+
     less_exposed: float
+    more_compute: float
+    later_start: float  # of its trace, or of the chosen step
 
-    @property
-    def gpu_is_the_cause(self) -> bool:
-        """Whether its kernels have most of that time."""
-        return self.more_compute > max(self.less_exposed / 2, 0)
+    def explains(self, time: float) -> bool:
+        """Whether so much time is a fair part of what the others spent waiting."""
+        return time > self.less_exposed / 3 > 0
 
 
 class Job:
@@ -50,7 +52,7 @@ class Job:
         self.clocks = clocks(self.ranks, self.matching.groups)
         self.shifts = shifts_for(self.by_number, self.clocks.guesses)
         self.meanwhile: dict[Collective, Meanwhile] = {}  # for the longest waits
-        self.suspects_idle: Idle | None = None  # what the suspect's host does while its GPU idles
+        self.idle: Idle | None = None  # what the straggler's host does while its GPU is idle
         self.other_files: list[str] = []  # those in a folder or an archive that are not traces
         self.steps: list[str] = []  # the profiler's steps that every trace has
 
@@ -70,8 +72,13 @@ class Job:
 
     @cached_property
     def longest_waits(self) -> list[Collective]:
-        """The few collectives in which the others waited longest for one rank."""
+        """The few collectives in which the others waited longest for the straggler.
+
+        If there is no straggler, those in which they waited longest for any one rank.
+        """
         with_one_last = [each for each in self.collectives if len(each.last) == 1]
+        if self.straggler is not None:
+            with_one_last = [each for each in with_one_last if each.last == [self.straggler]]
         with_one_last.sort(key=lambda collective: collective.mean_wait, reverse=True)
         return with_one_last[:MOST_EXPLAINED]
 
@@ -81,10 +88,27 @@ class Job:
         return sorted(self.matching.absent.union(range(self.size)).difference(self.by_number))
 
     @cached_property
+    def length(self) -> float:
+        """From the first kernel to the last, on the rank where that is longest."""
+        return max(rank.end - rank.start for rank in self.ranks)
+
+    @cached_property
+    def _slowest(self) -> Delay | None:
+        return slowest(self.groups, self.length)
+
+    @property
     def suspect(self) -> int | None:
         """The straggler, as far as these traces show."""
-        length = max(rank.end - rank.start for rank in self.ranks)
-        return slowest(self.groups, length)
+        return self._slowest.rank if self._slowest else None
+
+    @cached_property
+    def unjudged(self) -> dict[int, float]:
+        """Each rank's time in communication where we cannot tell who waited for whom."""
+        times = {rank.number: sum(part.duration for part in rank.parts) for rank in self.ranks}
+        for collective in self.collectives:
+            for number in collective.waits:
+                times[number] -= collective.match.parts[number].duration
+        return times
 
     @property
     def straggler(self) -> int | None:
@@ -92,12 +116,18 @@ class Job:
         return None if self.warnings else self.suspect
 
     def beside_the_others(self, number: int) -> Contrast:
-        """How one rank's GPU differs from the median of the others."""
+        """How a rank that came last to some collective differs from those that it meets."""
         own = self.by_number[number]
-        others = [rank for rank in self.ranks if rank is not own]
+        shared = [each.match.parts for each in self.collectives if number in each.waits]
+        others = [self.by_number[other] for other in set().union(*shared) - {number}]
+        # The ranks leave their first collective together, so it shows who began when.
+        first = min(shared, key=lambda parts: parts[number].end)
+        since_began = {rank: part.end - self.by_number[rank].began for rank, part in first.items()}
+        own_time = since_began.pop(number)
         return Contrast(
-            more_compute=own.compute - median(rank.compute for rank in others),
             less_exposed=median(rank.exposed for rank in others) - own.exposed,
+            more_compute=own.compute - median(rank.compute for rank in others),
+            later_start=median(since_began.values()) - own_time,
         )
 
     def offset(self, rank: int) -> Interval | None:
@@ -118,6 +148,13 @@ class Job:
                 f"Missing: {ranks_named(self.missing)}. "
                 "A rank that is missing may have come later than all the others."
             )
+        late = self._slowest
+        if late and self.unjudged[late.rank] > late.time / 2:
+            warnings.append(
+                f"Rank {late.rank} spends {duration(self.unjudged[late.rank])} in sends, receives "
+                "or other communication whose waits are unknown. It may be late only because it "
+                "waited there for another rank."
+            )
         return warnings + self.matching.incomplete + self.contradictions
 
 
@@ -125,8 +162,10 @@ def _size(ranks: Sequence[Rank]) -> int:
     """How many ranks the job has, at least. The files must be different ranks of one job."""
     for before, rank in pairwise(ranks):
         if rank.number == before.number:
+            guessed = before.identity.rank is None or rank.identity.rank is None
+            how = ", to judge by the last rank in each path" if guessed else ""
             raise InputError(
-                f"rank {rank.number} is repeated, in {before.file} and in {rank.file}. "
+                f"rank {rank.number} is repeated, in {before.file} and in {rank.file}{how}. "
                 "Give one trace for each rank"
             )
     by_size = {rank.identity.world_size: rank for rank in ranks if rank.identity.world_size}

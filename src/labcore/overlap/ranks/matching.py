@@ -72,7 +72,7 @@ def _by_group(ranks: Iterable[Rank]) -> dict[Group, dict[int, list[Part]]]:
     groups: dict[Group, dict[int, list[Part]]] = defaultdict(lambda: defaultdict(list))
     for rank in ranks:
         for part in rank.parts:
-            if part.label.kind is CollectiveKind.POINT_TO_POINT:
+            if part.label.is_direct:
                 continue
             group = part.label.group or WHOLE_JOB
             if group.members is None:
@@ -104,9 +104,9 @@ def _match_group(
     """Add the group's collectives to the matching, or else the reason why that cannot be done."""
     if _are_numbered(parts):
         parts = _numbers_in_common(group, parts, matching)
-        mismatch = _different_kinds(parts)
+        mismatch = _different_work(parts)
     else:
-        mismatch = _different_steps(steps) or _different_counts(parts) or _different_kinds(parts)
+        mismatch = _different_steps(steps) or _different_counts(parts) or _different_work(parts)
     if mismatch:
         matching.mismatches.append(f"{_named(group)} could not be matched: {mismatch}.")
         return
@@ -167,7 +167,7 @@ def _different_counts(parts: Parts) -> str | None:
     )
 
 
-def _different_kinds(parts: Parts) -> str | None:
+def _different_work(parts: Parts) -> str | None:
     first, *others = parts
     for rank in others:
         for number, (ours, theirs) in enumerate(zip(parts[first], parts[rank], strict=True), 1):
@@ -175,6 +175,12 @@ def _different_kinds(parts: Parts) -> str | None:
                 return (
                     f"collective {number} is {ours.label.kind} on rank {first}, "
                     f"but {theirs.label.kind} on rank {rank}"
+                )
+            sizes = ours.label.elements, theirs.label.elements
+            if ours.label.kind is CollectiveKind.ALL_REDUCE and all(sizes) and sizes[0] != sizes[1]:
+                return (
+                    f"all-reduce {number} has {sizes[0]:,} elements on rank {first}, "
+                    f"but {sizes[1]:,} on rank {rank}"
                 )
     return None
 

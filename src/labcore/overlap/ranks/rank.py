@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from labcore.inputs import InputError
 from labcore.traces.distributed import CollectiveKind, Identity, Label
+from labcore.traces.readers.trace_json import NotATrace
 from labcore.traces.summary import covered
 from labcore.traces.trace import ROUNDING, CallKind, Operation, Trace
 
@@ -36,6 +37,7 @@ class Rank:
     place: int  # of that file, among those that were given; two may have the same name
     identity: Identity
     zero: Fraction  # what its clock read at its time 0
+    began: float  # its first step, or else its first launch or kernel
     start: float  # of its first kernel
     end: float  # of its last
     compute: float  # how long some kernel was computing
@@ -44,7 +46,7 @@ class Rank:
     computing: Sequence[float]  # for pictures: a start, an end, a start, an end, and so on
     parts: list[Part]  # in the order of their launches
     earlier: list[Part]  # those that were launched before the recording began
-    streams: int  # how many have communication kernels
+    streams: int  # how many have collectives
     steps: tuple[str, ...]  # the profiler's steps
     lost: int  # kernels whose times are missing or impossible
 
@@ -64,7 +66,9 @@ class Rank:
 def rank_of(trace: Trace, place: int) -> Rank:
     """Take what is needed from a trace, or from one step of it."""
     if not trace.kernels:
-        raise InputError(f"{trace.name}: has no kernels. Record with the GPU's activities on")
+        # A file that gives no rank either may be a trace of something else, such as our export.
+        error = NotATrace if trace.identity.rank is None else InputError
+        raise error(f"{trace.name}: has no kernels. Record with the GPU's activities on")
     communicating = [kernel for kernel in trace.kernels if kernel.communicates]
     computing = [kernel for kernel in trace.kernels if not kernel.communicates]
     devices = {kernel.stream.device for kernel in communicating}
@@ -76,13 +80,15 @@ def rank_of(trace: Trace, place: int) -> Rank:
     compute = covered(computing)
     communication = covered(communicating)
     earlier = _launched_earlier(communicating)
-    steps = [trace.during] if trace.during else trace.annotations
+    ranges = [trace.during] if trace.during else trace.annotations
+    steps = [call for call in ranges if call.kind is CallKind.STEP]
     return Rank(
         number=_number(trace),
         file=trace.name,
         place=place,
         identity=trace.identity,
         zero=_zero(trace),
+        began=steps[0].start if steps else min(kernel.launch_start for kernel in trace.kernels),
         start=trace.kernels[0].start,
         end=max(kernel.end for kernel in trace.kernels),
         compute=round(compute, 3),
@@ -91,8 +97,8 @@ def rank_of(trace: Trace, place: int) -> Rank:
         computing=_edges(computing),
         parts=_parts(trace, communicating[earlier:]),
         earlier=_parts(trace, communicating[:earlier]),
-        streams=len({kernel.stream for kernel in communicating}),
-        steps=tuple(step.name for step in steps if step.kind is CallKind.STEP),
+        streams=len({each.stream for each in communicating if not _label(trace, each).is_direct}),
+        steps=tuple(step.name for step in steps),
         lost=trace.skipped + len([each for each in trace.suspect if each.stream]),
     )
 
@@ -126,8 +132,11 @@ def _launched_earlier(kernels: Sequence[Operation]) -> int:
 def _parts(trace: Trace, kernels: Sequence[Operation]) -> list[Part]:
     if all(kernel.launch for kernel in kernels):
         kernels = sorted(kernels, key=lambda kernel: kernel.launch_start)
-    unlabelled = Label(CollectiveKind.UNKNOWN)
-    return [Part(each.start, each.end, trace.labels.get(each, unlabelled)) for each in kernels]
+    return [Part(kernel.start, kernel.end, _label(trace, kernel)) for kernel in kernels]
+
+
+def _label(trace: Trace, kernel: Operation) -> Label:
+    return trace.labels.get(kernel) or Label(CollectiveKind.UNKNOWN)
 
 
 def _edges(kernels: Iterable[Operation]) -> Sequence[float]:

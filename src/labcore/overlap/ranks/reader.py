@@ -69,8 +69,6 @@ def read_job(
     job.steps = [name for name in steps[0] if name in in_every_trace]
 
     late = {collective.last[0] for collective in job.longest_waits}
-    if job.suspect is not None:
-        late.add(job.suspect)
     for number in sorted(late):
         tell(f"Finding what rank {number} was doing")
         _explain(job, number, files[job.by_number[number].place], step)
@@ -99,5 +97,5 @@ def _explain(job: Job, number: int, file: File, step: str | None) -> None:
         if collective.last == [number]:
             arrival = collective.match.parts[number].start + job.by_number[number].zero_in(trace)
             job.meanwhile[collective] = meanwhile(trace, arrival, collective.mean_wait)
-    if number == job.suspect:
-        job.suspects_idle = costliest_call(trace)
+    if number == job.straggler:
+        job.idle = costliest_call(trace)

@@ -28,14 +28,14 @@ def bucket_frame(
     stack = Stack()
     stack.space(0.15)
     compute = stack.lane("Compute\nstream", gap=0.2)
-    network = stack.lane("Network\nstream")
+    link = stack.lane("Link\nstream")
     below = stack.space(0.8)
     tip = f"the backward pass: {figure(backward_ends)} ms"
     backward = Bar(0, backward_ends, top=0, bottom=1, role="gpu", label="backward", tip=tip)
     stack.fill(compute, [backward])
-    stack.fill(network, _all_reduces(run, backward_ends))
+    stack.fill(link, _all_reduces(run, backward_ends))
     label = f"{figure(run.finish)} ms"
-    stack.marks.append(Mark(run.finish, at=below.middle, reach=network.top, label=label))
+    stack.marks.append(Mark(run.finish, at=below.middle, reach=link.top, label=label))
     sizes = [
         Size(
             bucket=size,

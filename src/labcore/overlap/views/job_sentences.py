@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from labcore.overlap.ranks.arrivals import Collective
+from labcore.overlap.ranks.arrivals import NOTABLE_DELAY, Collective
 from labcore.overlap.ranks.job import Job
 from labcore.overlap.ranks.matching import ranks_named
 from labcore.overlap.ranks.rank import Rank
 from labcore.panel import Note, Table
 from labcore.text import counted, duration, figure, listed, shortened
-from labcore.traces.distributed import CollectiveKind
 
 NAME_WIDTH = 44
 SIDES = {"host": "host", "gpu": "GPU", "communication": "GPU", "unexplained": "unknown"}
@@ -23,8 +22,7 @@ def verdict(job: Job) -> str:
     if not job.collectives:
         return "No collectives were matched, so we cannot say who waited for whom."
     if job.suspect is None:
-        among = " among these ranks" if job.warnings else ""
-        return f"There is no straggler{among}. {_why_none(job)}"
+        return _no_straggler(job)
     times = f"{job.last_to_arrive[job.suspect]:,} of {counted(len(job.collectives), 'collective')}"
     if job.straggler is None:
         return (
@@ -36,15 +34,20 @@ def verdict(job: Job) -> str:
     return f"Rank {job.straggler} is the straggler. It came last to {times}{also}."
 
 
-def _why_none(job: Job) -> str:
+def _no_straggler(job: Job) -> str:
+    if max(job.unjudged.values()) >= NOTABLE_DELAY * job.length:
+        opening = "We cannot tell if there is a straggler, since some of the waits are unknown."
+    else:
+        opening = f"There is no straggler{' among these ranks' if job.warnings else ''}."
     if not job.last_to_arrive:
-        return "No rank can be seen to come later than the others."
-    rank, times = job.last_to_arrive.most_common(1)[0]
-    longest = max(collective.longest_wait for collective in job.collectives)
+        return f"{opening} No rank can be seen to come later than the others."
+    most = max(job.last_to_arrive.values())
+    often_last = sorted(rank for rank, times in job.last_to_arrive.items() if times == most)
+    worst = max(job.collectives, key=lambda collective: collective.longest_wait)
     return (
-        f"No one rank keeps holding up all the others for long. Rank {rank} came last most often, "
-        f"to {times:,} of {counted(len(job.collectives), 'collective')}. The longest wait was "
-        f"{duration(longest)}."
+        f"{opening} Most often last: {ranks_named(often_last)}, in {most:,} of "
+        f"{counted(len(job.collectives), 'collective')}. The longest wait was "
+        f"{duration(worst.longest_wait)}, for {ranks_named(worst.last)}."
     )
 
 
@@ -53,19 +56,23 @@ def cause(job: Job) -> str:
     if job.straggler is None:
         return ""
     contrast = job.beside_the_others(job.straggler)
-    if contrast.gpu_is_the_cause:
+    if contrast.explains(contrast.more_compute):
         return (
             f"Look at its GPU. Its kernels compute for {duration(contrast.more_compute)} longer "
             "than the other ranks' median. Either that GPU is slower, or it is given more work."
         )
-    opening = "Its kernels' times do not explain the delay, so look at its host."
-    idle = job.suspects_idle
-    if idle is None:
-        return opening
-    call = shortened(idle.call, 80)
-    return (
-        f"{opening} The call that leaves its GPU idle longest is “{call}”: {duration(idle.time)}."
-    )
+    if contrast.explains(contrast.later_start):
+        return (
+            f"It was late from the start: it began {duration(contrast.later_start)} after the "
+            "other ranks' median. That time was lost earlier, so look at earlier steps too."
+        )
+    if job.idle and contrast.explains(job.idle.time):
+        return (
+            "Its kernels' times do not explain the delay, so look at its host. The call that "
+            f"leaves its GPU idle longest is “{shortened(job.idle.call, 80)}”: "
+            f"{duration(job.idle.time)}."
+        )
+    return "Neither its kernels' total time nor any one call on its host explains the delay."
 
 
 def warnings(job: Job) -> list[Note]:
@@ -90,8 +97,7 @@ def notes(job: Job) -> Iterator[str]:
             f"On {ranks_named(earlier)}, the first communication was launched before the "
             "recording began. It counts as communication, but is not matched."
         )
-    kinds = {part.label.kind for rank in job.ranks for part in rank.parts}
-    if CollectiveKind.POINT_TO_POINT in kinds:
+    if any(part.label.is_direct for rank in job.ranks for part in rank.parts):
         yield "Sends and receives between two ranks count as communication, but are not matched."
     if unjudged := len([collective for collective in job.collectives if not collective.waits]):
         yield (
@@ -150,7 +156,8 @@ def waits_table(job: Job) -> Table:
         for each in job.longest_waits
     ]
     columns = ["Collective", "Last rank", "Mean wait", "Meanwhile, the last rank was in"]
-    return Table("The longest waits", columns, rows, left=[0, 3])
+    whose = "" if job.straggler is None else f" for rank {job.straggler}"
+    return Table(f"The longest waits{whose}", columns, rows, left=[0, 3])
 
 
 def collectives_table(job: Job, collectives: Sequence[Collective]) -> Table:

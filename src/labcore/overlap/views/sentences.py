@@ -67,7 +67,7 @@ def buckets(run: Run, exposed: float) -> str:
             f"{opening}. It cannot start until the backward pass is over, so all of it is exposed."
         )
     keeps_up = round(exposed, 6) <= round(times[-1], 6)
-    why = "That is just the last bucket." if keeps_up else "The network cannot keep up."
+    why = "That is just the last bucket." if keeps_up else "The link cannot keep up."
     return f"{opening} in all, and {figure(exposed)} ms of that is exposed. {why}"
 
 

@@ -46,7 +46,8 @@ def with_label(event: GpuEvent | HostEvent, args: Mapping[str, Any]) -> object:
         ranks = str(args.get("Process Group Ranks"))
         group = _group(str(group_name), _count(args.get("Group size")), ranks)
     kind = collective_kind(str(name or event.name))
-    return Labelled(event, Label(kind, group, number=_count(args.get("Seq"))))
+    number, elements = _count(args.get("Seq")), _count(args.get("In msg nelems"))
+    return Labelled(event, Label(kind, group, number, elements))
 
 
 def identity_in(header: Mapping[str, Any]) -> Identity:
