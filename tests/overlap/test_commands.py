@@ -110,6 +110,7 @@ def test_a_rank_may_be_in_the_path_and_the_file_outranks_it(labcore, tmp_path):
     assert labcore("ranks", tmp_path, "--json").json["straggler"] == 2
     misnamed = file_of(0, events, name="rank5.json")
     assert read_ranks(misnamed).ranks[0].number == 0
+    assert [read_ranks(file_of(rank, events)).ranks[0].number for rank in ("2", 2.0)] == [2, 2]
 
 
 def cut_short(folder, form):

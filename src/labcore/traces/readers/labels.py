@@ -144,5 +144,6 @@ def _group(name: str, size: int | None, ranks: str) -> Group:
 
 
 def _count(value: object) -> int | None:
-    """A whole number from 0 up, which may be written as text; or None."""
-    return int(str(value)) if re.fullmatch(r"[0-9]{1,20}", str(value)) else None
+    """A whole number from 0 up, which may be written as text or as 2.0; or None."""
+    digits = str(value).removesuffix(".0")
+    return int(digits) if re.fullmatch(r"[0-9]{1,20}", digits) else None
