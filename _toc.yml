@@ -13,6 +13,7 @@ parts:
       - file: book/causality
       - file: book/races
         sections:
+          - file: book/warps
           - file: book/puzzles
       - file: book/offsets
       - file: book/records

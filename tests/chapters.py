@@ -67,6 +67,6 @@ def pages_with_panels():
 def chapter_of(page):
     """The chapter whose tests cover this page of the book. Chapter 1 takes those of no chapter."""
     name = page.removeprefix("book/")
-    if name == "puzzles":
+    if name in ("puzzles", "warps"):
         return "races"
     return name if name in PACKAGES else NAMES[0]

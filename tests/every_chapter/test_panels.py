@@ -14,6 +14,7 @@ from labcore.panel.hosts.notebook import LivePanel
 from labcore.panel.wire import encode
 
 MOST_SLIDERS_AT_ONCE = 4
+RACY = "TRIPS = 1\nV(write=UB[0:8])\nM(read=UB[0:8])"
 
 
 def extremes(control):
@@ -105,7 +106,10 @@ def matters(panel, name):
     """Whether moving this control changes the panel, from its start, a preset or a sample."""
     files = {key: control for key, control in panel.controls.items() if isinstance(control, File)}
     samples = [{key: sample} for key, control in files.items() for sample in control.samples]
-    for start in [{}, *panel.presets.values(), *samples]:
+    starts = [{}, *panel.presets.values(), *samples]
+    if "shown" in panel.controls:  # Show me needs a kernel with a finding, and then a press
+        starts += [{"kernel": RACY}, {"kernel": RACY, "shown": 1}]
+    for start in starts:
         frame = panel(**start)
         before = shown(frame)
         for value in moves(panel.controls_after(frame)[name]):  # a frame may supply the options

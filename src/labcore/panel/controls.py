@@ -28,7 +28,7 @@ class Control(ABC):
     value: Any
     resets: tuple[str, ...] = ()  # controls that go back to their start when this one moves
     wide: bool = False  # take a whole row
-    hidden: bool = False  # not drawn, so that only the frame's actions move it
+    hidden: bool = False  # not drawn, unless a frame reveals it; the frame's actions can move it
 
     @abstractmethod
     def clean(self, value: Any) -> Any:

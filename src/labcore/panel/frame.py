@@ -30,6 +30,7 @@ class Listing(NamedTuple):
     marks: Sequence[LineMark] = ()
     half: bool = False  # share a row with a picture or another listing, where there is room
     actions: Mapping[int, Action] | None = None  # by line
+    small: bool = False  # in smaller type, so that longer lines fit in half a row
 
 
 class Table(NamedTuple):

@@ -113,6 +113,8 @@ def _listing(listing: Listing) -> str:
     sources = listing.text.splitlines()
     lines = "".join(_line(listing, number, source) for number, source in enumerate(sources, 1))
     class_names = "lab-listing lab-half" if listing.half else "lab-listing"
+    if listing.small:
+        class_names += " lab-small"
     return f'<div class="{class_names}"><b>{escape(listing.title)}</b><div>{lines}</div></div>'
 
 

@@ -5,12 +5,15 @@ from functools import cache
 from typing import NamedTuple
 
 from labcore.panel import Action, Choice, Frame, Listing, Note, Player, Slider, Toggle, panel
-from labcore.races import kernels, rare_kernels
+from labcore.races import kernels, rare_kernels, warp_kernels
 from labcore.races.checker.findings import Findings, check
-from labcore.races.checker.report import causes_first
+from labcore.races.checker.report import causes_first, summary
+from labcore.races.model.instructions import Instruction
 from labcore.races.timing import timed
 from labcore.races.views import CHARTS, order_rows, replay_rows, sentences
 from labcore.races.views.core_rows import SCENES, scene_frame
+from labcore.races.views.moves import show_me
+from labcore.races.views.moves.playback import Playback, faults
 from labcore.races.views.playground_rows import kernel_editor, playground_frame
 from labcore.races.views.replay_rows import Stage
 from labcore.races.views.schedule_rows import ScheduleStack
@@ -264,12 +267,16 @@ PLAYGROUND_KERNELS = {
     load=Slider("256 bytes on MTE2", 1, 40, unit="cycles", value=8),
     compute=Slider("256 bytes on V", 1, 40, unit="cycles", value=20),
     store=Slider("256 bytes on MTE3", 1, 40, unit="cycles", value=8),
+    shown=show_me.SHOWN,
+    move=show_me.MOVE,
     presets={name: {"kernel": text} for name, text in PLAYGROUND_KERNELS.items()},
-    drawn_by=f"{CHARTS}:schedule",
+    drawn_by=f"{CHARTS}:schedule_or_scene",
 )
-def playground(kernel: str, load: int, compute: int, store: int) -> Frame:
-    """Any kernel, checked as it is typed."""
-    return playground_frame(EDITOR, kernel, kernels.speeds(load, compute, store))
+def playground(kernel: str, load: int, compute: int, store: int, shown: int, move: int) -> Frame:
+    """Any kernel, checked as it is typed. A warp copies as MTE2 does, and computes as V does."""
+    speeds = kernels.speeds(load, compute, store)
+    speeds |= {"copy": speeds["MTE2"], "warp": speeds["V"]}
+    return playground_frame(EDITOR, kernel, speeds, shown, move)
 
 
 RARE_EDITOR = kernel_editor("Your kernel", rare_kernels.EXAMPLES["hset_flag"].text)
@@ -278,9 +285,121 @@ RARE_EDITOR = kernel_editor("Your kernel", rare_kernels.EXAMPLES["hset_flag"].te
 @panel(
     "Playground: the rarer instructions",
     kernel=RARE_EDITOR,
+    shown=show_me.SHOWN,
+    move=show_me.MOVE,
     presets={name: {"kernel": example.text} for name, example in rare_kernels.EXAMPLES.items()},
+    drawn_by=f"{CHARTS}:schedule_or_scene",
+)
+def rare_playground(kernel: str, shown: int, move: int) -> Frame:
+    """The manual's playground, whose presets show the rarer instructions."""
+    return playground_frame(RARE_EDITOR, kernel, {}, shown, move)
+
+
+# The same race on a GPU
+
+WARP_MOVE = Player("Move", 0, 40, interval=1800, value=0)
+
+
+def _played(kernel: str, move: int) -> Frame:
+    """A schedule in which the kernel goes wrong, if there is one, and what the checker says."""
+    findings = _checked(kernel)
+    frame = Playback(findings, next(faults(findings), None)).frame(move, WARP_MOVE)
+    return replace(frame, notes=[Note(f"The checker covers every schedule. {summary(findings)}")])
+
+
+@panel(
+    "Two warps, one buffer",
+    full=Toggle("The first barrier: x is full", value=True, resets=("move",)),
+    empty=Toggle("The second barrier: x is empty", value=True, resets=("move",)),
+    move=WARP_MOVE,
+    presets={
+        "No first barrier": {"full": False},
+        "No second barrier": {"empty": False},
+    },
+    drawn_by=f"{CHARTS}:scene",
+)
+def two_warps(full: bool, empty: bool, move: int) -> Frame:
+    """What each of a loop's two syncthreads is for."""
+    switched_off = [name for name, on in [("is full", full), ("is empty", empty)] if not on]
+    return _played(kernels.without(warp_kernels.TWO_WARPS, *switched_off), move)
+
+
+SLOWEST_COPY = 12  # cycles for one tile
+
+
+@panel(
+    "How many groups may stay in flight?",
+    left=Slider("n in wait_group(n)", 0, 2, value=0),
+    copy=Slider("A copy takes", 1, SLOWEST_COPY, unit="cycles", value=10),
+    compute=Slider("A compute takes", 1, SLOWEST_COPY, unit="cycles", value=8),
+    presets={"Leave one": {"left": 1}, "Leave two": {"left": 2}},
     drawn_by=f"{CHARTS}:schedule",
 )
-def rare_playground(kernel: str) -> Frame:
-    """The manual's playground, whose presets show the rarer instructions."""
-    return playground_frame(RARE_EDITOR, kernel, speeds={})
+def groups(left: int, copy: int, compute: int) -> Frame:
+    """One warp that copies a tile ahead, and waits for too much, for enough, or for too little."""
+    findings = _checked(warp_kernels.with_groups_left(left))
+    run = timed(findings, warp_kernels.speeds(copy, compute))
+    stack = ScheduleStack(
+        end=2 * TILES * SLOWEST_COPY,
+        label=lambda instruction: str(_tile_in_groups(instruction)),
+        colour_tiles=True,
+        tile=_tile_in_groups,
+    )
+    stack.add_run(run, wrong_reads=run.wrong_reads)
+    return Frame(
+        sentences.groups_reading(findings, run, left),
+        stack.data(),
+        stack.params(0, stack.end),
+        verdict=sentences.verdict(findings),
+    )
+
+
+def _tile_in_groups(instruction: Instruction) -> int:
+    if instruction.name == "compute":
+        return instruction.iteration["i"]
+    start, _end = instruction.accesses[0].region.spans[0]
+    return start // warp_kernels.TILE
+
+
+PARITIES = {"lap % 2": "lap % 2", "0": "Always 0", "i % 2": "i % 2"}
+
+
+@panel(
+    "The phases flip",
+    parity=Choice(
+        "The consumer's parity", PARITIES, look="buttons", value="lap % 2", resets=("move",)
+    ),
+    move=WARP_MOVE,
+    presets={
+        "The first flip": {"move": 5},
+        "The producer goes on": {"move": 10},
+        "Back to parity 0": {"move": 14},
+    },
+    drawn_by=f"{CHARTS}:scene",
+)
+def phases(parity: str, move: int) -> Frame:
+    """A producer warp and a consumer warp, on a ring of two stages."""
+    return _played(warp_kernels.with_parity(parity), move)
+
+
+WARP_EDITOR = kernel_editor("Your kernel", warp_kernels.ANY_RING)
+WARP_PLAYGROUND_KERNELS = {
+    "Two warps": warp_kernels.TWO_WARPS,
+    "Commit groups": warp_kernels.GROUPS,
+    "A count that is too small": warp_kernels.ANY_RING.replace("r(CONSUMERS)", "r(1)"),
+}
+
+
+@panel(
+    "Playground: warps",
+    kernel=WARP_EDITOR,
+    copy=Slider("128 bytes in a copy", 1, 40, unit="cycles", value=10),
+    compute=Slider("128 bytes in a compute", 1, 40, unit="cycles", value=16),
+    shown=show_me.SHOWN,
+    move=show_me.MOVE,
+    presets={name: {"kernel": text} for name, text in WARP_PLAYGROUND_KERNELS.items()},
+    drawn_by=f"{CHARTS}:schedule_or_scene",
+)
+def warp_playground(kernel: str, copy: int, compute: int, shown: int, move: int) -> Frame:
+    """Any warp kernel, checked as it is typed."""
+    return playground_frame(WARP_EDITOR, kernel, warp_kernels.speeds(copy, compute), shown, move)

@@ -1,7 +1,7 @@
 """Chapter 4's predictions. Each function computes its right answer from the model."""
 
 from labcore.panel import Option, prediction
-from labcore.races import kernels
+from labcore.races import kernels, warp_kernels
 from labcore.races.checker.findings import check
 from labcore.races.timing import timed
 
@@ -130,3 +130,87 @@ def one_tile() -> str:
     if findings.deadlock:
         return "deadlock"
     return "race" if findings.races else "nothing"
+
+
+@prediction(
+    "The second syncthreads() is the last line of the loop, and nothing in that iteration comes "
+    "after it. What can happen if you delete it?",
+    Option(
+        "Nothing: the first barrier is enough",
+        set(),
+        "The next iteration's first barrier comes after its write. So it is too late to protect "
+        "this iteration's read.",
+    ),
+    Option(
+        "A warp reads a tile too early",
+        {"RAW"},
+        "The first barrier still prevents that. No warp reads until both have written.",
+    ),
+    Option(
+        "A warp overwrites a tile too early",
+        {"WAR"},
+        "A fast warp goes on to the next iteration, and writes its half of x while the slow warp "
+        "has yet to read it.",
+    ),
+)
+def second_barrier() -> set[str]:
+    findings = check(kernels.without(warp_kernels.TWO_WARPS, "is empty"))
+    return {race.kind for race in findings.races}
+
+
+@prediction(
+    "The warp has committed the copy of tile i, and then the copy of tile i + 1. It now wants to "
+    "compute on tile i. Which wait is safe, and waits no longer than it must?",
+    Option(
+        "wait_group(0)",
+        0,
+        "That is safe, but it waits for tile i + 1 as well, which the warp does not need yet.",
+    ),
+    Option(
+        "wait_group(1)",
+        1,
+        "One group may stay in flight, and that is the newest: tile i + 1. So tile i has landed.",
+    ),
+    Option(
+        "wait_group(2)",
+        2,
+        "The number is not how many groups to wait for. It is how many may stay in flight, and "
+        "here that would be both.",
+    ),
+)
+def groups_left() -> int:
+    return max(left for left in range(4) if check(warp_kernels.with_groups_left(left)).clean)
+
+
+@prediction(
+    "The consumer always waits with parity 0, as in wait_parity(full[s], 0). The ring has two "
+    "stages. Which is the first tile that it may read too early?",
+    Option(
+        "Tile 0",
+        0,
+        "full[0] starts in phase 0, so a wait with parity 0 blocks until tile 0 has landed.",
+    ),
+    Option(
+        "Tile 1",
+        1,
+        "Tile 1 has a barrier of its own, full[1], which is still in phase 0. So this wait blocks "
+        "too, as it should.",
+    ),
+    Option(
+        "Tile 2",
+        2,
+        "Tile 2 uses full[0] again. Tile 0 left that barrier in phase 1, so a wait with parity 0 "
+        "passes at once.",
+    ),
+    Option(
+        "None: a wait clears the barrier",
+        None,
+        "That is true of Ascend's flag. But a wait on a barrier only looks, and changes nothing.",
+    ),
+)
+def stale_parity() -> int | None:
+    kernel = warp_kernels.with_parity("0")
+    for tiles in range(1, 5):
+        if check(kernel, {"TRIPS": tiles}).races:
+            return tiles - 1
+    return None

@@ -89,6 +89,11 @@ class LivePanel:
         setup = encode({"name": panel.name, "html": html, "pictures": pictures})
         self.view = View(library=_library().model_id, setup=setup)
         self.view.on_msg(lambda _view, message, _buffers: self._steered(**message))
+        self._boxes = {
+            name: _box(widgets.parts(), *markup.classes(widgets.control))
+            for name, widgets in self.inputs.items()
+        }
+        self._controls = _box([], "lab-controls")  # a frame may hide a control, or reveal one
         self._show(frame)
         self.widget = self._layout()
 
@@ -144,6 +149,9 @@ class LivePanel:
                 if name in controls:
                     widgets.update(controls[name])
                 widgets.set(self.values[name])
+            self._controls.children = [
+                box for name, box in self._boxes.items() if not self.inputs[name].control.hidden
+            ]
         finally:
             self._is_updating_widgets = False
         with self.view.hold_sync():
@@ -157,27 +165,23 @@ class LivePanel:
         return button
 
     def _layout(self) -> ipywidgets.Widget:
-        def box(children: list[ipywidgets.Widget], *classes: str) -> ipywidgets.Box:
-            return ipywidgets.Box(children, _dom_classes=classes)
-
         title = ipywidgets.Label(self.panel.title, _dom_classes=["lab-title"])
         reset = ipywidgets.Button(description="Reset", _dom_classes=["lab-reset"])
         reset.on_click(lambda _: self._steered(dict(self.start)))
-        controls = [
-            box(widgets.parts(), *markup.classes(widgets.control))
-            for widgets in self.inputs.values()
-            if not widgets.control.hidden
-        ]
         presets = [self._preset_button(label) for label in self.panel.presets]
-        return box(
+        return _box(
             [
-                box([title, box([reset], "lab-tools")], "lab-head"),
-                box(controls, "lab-controls"),
-                box(presets, "lab-presets"),
+                _box([title, _box([reset], "lab-tools")], "lab-head"),
+                self._controls,
+                _box(presets, "lab-presets"),
                 self.view,
             ],
             "lab-panel",
         )
+
+
+def _box(children: list[ipywidgets.Widget], *classes: str) -> ipywidgets.Box:
+    return ipywidgets.Box(children, _dom_classes=classes)
 
 
 def show(panel: Panel) -> None:

@@ -53,6 +53,7 @@ class Panel {
       const element = this.root.querySelector(`[data-control="${name}"]`);
       const changed = (value) => this.set({ [name]: value });
       const binding = bindings[spec.kind](element, spec, changed, this.values.storeOf(name));
+      binding.element = element;
       binding.label = element.querySelector(".lab-label");
       this.controls[name] = binding;
     }
@@ -201,7 +202,9 @@ class Panel {
 
   showControls() {
     for (const [name, control] of Object.entries(this.controls)) {
-      const { label } = this.setup.controls[name];
+      const { label, hidden } = this.setup.controls[name];
+      if (hidden) control.stop?.();
+      control.element.hidden = hidden;
       if (control.label.textContent !== label) control.label.textContent = label;
       control.show(this.values.now[name]);
     }

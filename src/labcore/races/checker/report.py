@@ -131,8 +131,15 @@ def diagnostics(found: Results, most: int | None = None) -> list[Diagnostic]:
 
 
 def causes_first(races: Iterable[Race]) -> list[Race]:
-    """Races within a pipe go last: often they come only from a missing flag between two pipes."""
-    return sorted(races, key=lambda race: race.scope == "pipe")
+    """Races within a pipe go last: often they come only from a missing flag between two pipes.
+
+    So do a warp's WAW races, for the same reason.
+    """
+
+    def is_an_effect(race: Race) -> bool:
+        return race.scope == "pipe" or (race.scope == "warp" and race.kind == "WAW")
+
+    return sorted(races, key=is_an_effect)
 
 
 def help_for_races(found: Results) -> list[str]:

@@ -13,6 +13,7 @@ from labcore.races.puzzles.repairing import Repair
 from labcore.races.puzzles.views.puzzle_rows import grade_frame
 from labcore.races.timing import SPEED
 from labcore.races.views import CHARTS
+from labcore.races.views.moves import show_me
 from labcore.races.views.playground_rows import kernel_editor
 from labcore.races.wording import PIPE_NAMES
 
@@ -22,6 +23,7 @@ def _panel(name: str) -> Panel:
     controls: dict[str, Control] = {}
     if isinstance(puzzle, Break):
         function = partial(_break_frame, puzzle)
+        chart = "schedule"
         for pipe in puzzle.breaking:
             controls[pipe] = Slider(
                 PIPE_NAMES[pipe], SLOWEST, FASTEST, unit="bytes/cycle", value=SPEED
@@ -29,11 +31,13 @@ def _panel(name: str) -> Panel:
     else:
         function = partial(_repair_frame, puzzle)
         controls["kernel"] = kernel_editor(puzzle.task, puzzle.start)
+        controls |= {"shown": show_me.SHOWN, "move": show_me.MOVE}
+        chart = "schedule_or_scene"
     # The buttons move this hidden slider. One step past the last hint, it shows the solution.
     controls["hints"] = Slider("Hints shown", 0, len(puzzle.hints) + 1, value=0, hidden=True)
     number = list(PUZZLES).index(name) + 1
     title = f"Puzzle {number}: {puzzle.title}"
-    return Panel(f"{__name__}:{name}", title, controls, function, drawn_by=f"{CHARTS}:schedule")
+    return Panel(f"{__name__}:{name}", title, controls, function, drawn_by=f"{CHARTS}:{chart}")
 
 
 def _break_frame(puzzle: Break, hints: int, **speeds: int) -> Frame:
@@ -46,25 +50,25 @@ def _break_frame(puzzle: Break, hints: int, **speeds: int) -> Frame:
     return _with_help(frame, puzzle, hints)
 
 
-def _repair_frame(puzzle: Puzzle, kernel: str, hints: int) -> Frame:
-    return _with_help(_graded_kernel(puzzle.name, kernel), puzzle, hints)
-
-
-@lru_cache(maxsize=1)  # so that asking for a hint does not grade the kernel again
-def _graded_kernel(name: str, kernel: str) -> Frame:
-    puzzle = PUZZLES[name]
-    try:
-        grade = puzzle.grade(kernel)
-    except InputError as error:
-        # A mistake in the text is graded like any other, so that the reader can still get hints.
-        marks = [Mark(line, "error") for line in error.lines]
-        grade = Grade(passed=False, verdict=f"The kernel cannot run: {error}", marks=marks)
+def _repair_frame(puzzle: Puzzle, kernel: str, shown: int, move: int, hints: int) -> Frame:
+    grade = _graded_kernel(puzzle.name, kernel)
     editor = kernel_editor(puzzle.task, puzzle.start)
-    return replace(
+    frame = replace(
         grade_frame(puzzle, grade),
         notes=[Note(detail) for detail in grade.details],
         controls={"kernel": replace(editor, marks=_line_marks(grade))},
     )
+    return show_me.with_show_me(_with_help(frame, puzzle, hints), grade.findings, shown, move)
+
+
+@lru_cache(maxsize=1)  # so that asking for a hint does not grade the kernel again
+def _graded_kernel(name: str, kernel: str) -> Grade:
+    try:
+        return PUZZLES[name].grade(kernel)
+    except InputError as error:
+        # A mistake in the text is graded like any other, so that the reader can still get hints.
+        marks = [Mark(line, "error") for line in error.lines]
+        return Grade(passed=False, verdict=f"The kernel cannot run: {error}", marks=marks)
 
 
 def _line_marks(grade: Grade) -> list[LineMark]:
@@ -87,6 +91,7 @@ def _with_help(frame: Frame, puzzle: Puzzle, hints_shown: int) -> Frame:
     if solution_shown or frame.verdict == "right":
         notes.append(Note(f"Why it works: {puzzle.lesson}"))
     actions = [
+        *frame.actions,
         _more_help(hints_shown, len(puzzle.hints)),
         Action("Hide the help", {"hints": 0} if hints_shown > 0 else None),
     ]

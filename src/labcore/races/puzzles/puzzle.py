@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from labcore.races.checker.findings import Findings
 from labcore.races.model.instructions import Instruction
 from labcore.races.timing import Schedule
 
@@ -37,6 +38,7 @@ class Grade:
     length: int | None = None
     par: int | None = None
     racing: Sequence[Instruction] = ()  # the two sides, if the verdict is about a race
+    findings: Findings | None = None  # of that run, if it fails
 
     @property
     def solved(self) -> bool:

@@ -158,7 +158,7 @@ class Repair(Puzzle):
                 or self._wrong_work(findings, trips)
             )
             if failure:
-                return self._failed(trips, failure, self._timed(findings))
+                return self._failed(trips, failure, findings)
         self._known_correct.clear()
         self._known_correct.add(syntax)
         # The last run had the most iterations, and that is the one that is timed.
@@ -176,7 +176,9 @@ class Repair(Puzzle):
             return None
         return Failure(difference.text, [Mark(difference.line, "not the same work")], (SAME_WORK,))
 
-    def _failed(self, trips: int | None, failure: Failure, run: Schedule | None = None) -> Grade:
+    def _failed(
+        self, trips: int | None, failure: Failure, findings: Findings | None = None
+    ) -> Grade:
         when = "" if trips is None else f"with {counted(trips, 'iteration')}, "
         return Grade(
             passed=False,
@@ -184,9 +186,10 @@ class Repair(Puzzle):
             details=failure.details,
             marks=[mark for mark in failure.marks if mark.line != 0],
             trips=trips,
-            schedule=run,
+            schedule=self._timed(findings) if findings else None,
             par=self.par,
             racing=failure.racing,
+            findings=findings,
         )
 
     def _passed(self, trips: int | None, run: Schedule) -> Grade:

@@ -48,6 +48,11 @@ class Machine(ABC):
     def _take_effect(self, move: Move) -> None:
         """Change the flags, the barriers and the place in the program."""
 
+    def step_in_turn(self, mover: Lane) -> Move | None:
+        """Its next move, unless that would overtake a set_flag that is waiting for a copy."""
+        move = self.next_move(mover)
+        return move if move and move.instruction is self.upcoming(mover) else None
+
     def moves(self) -> list[Move]:
         """Every move that can come next."""
         steps = [self.next_move(mover) for mover in self.movers]

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from functools import cached_property
 
+from labcore.races.checker.cautions import Caution
 from labcore.races.checker.conflicts import Race
 from labcore.races.checker.doubts import Doubt
 from labcore.races.checker.results import Results
@@ -15,7 +16,7 @@ from labcore.races.model.instructions import Instruction
 from labcore.races.model.machine import COPY, Core
 from labcore.races.model.program import Lane, Step
 from labcore.races.stepping.machine import Machine, Move
-from labcore.races.stepping.pipes import PipeMachine
+from labcore.races.stepping.pipes import PipeMachine, flag_of
 from labcore.races.stepping.warps import WarpMachine, code_of_warps, is_arrival
 
 MOST_WORK = 2_000_000  # moves that may be looked at, for all the findings of one kernel
@@ -72,9 +73,23 @@ class Schedules:
 
     def deadlock(self) -> list[Move] | None:
         """After its last move there is work left, and nothing can move."""
+        machine = self.to_the_end()
+        return machine.history if machine.deadlocked else None
+
+    def to_the_end(self) -> Machine:
+        """A machine that has gone as far as it can."""
         machine = self.machine()
         self._drive(machine, lambda move: True)
-        return machine.history if machine.deadlocked else None
+        return machine
+
+    def double_set(self, warning: Caution) -> list[Move] | None:
+        """Its last move sets a flag that no wait has cleared since the set before."""
+        machine = PipeMachine(self._found)
+        flag = flag_of(warning.instruction)
+        sets = self._program.flags[flag].posts
+        post = next(post for post in sets if post.instruction is warning.instruction)
+        self._drive(machine, self._needed_for(machine, [post]))
+        return machine.history if machine.raised[flag] > 1 else None
 
     def doubt(self, doubt: Doubt) -> list[Move] | None:
         """It ends as the wait misses its phase, or as the arrival counts in an earlier one."""

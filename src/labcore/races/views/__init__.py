@@ -17,6 +17,8 @@ Boards, with a column for each of load, compute and store:
 - replay_rows.py: the queues, flags and clocks after each move
 - buffer_rows.py: the map of the buffer after each move
 
+A kernel that runs one move at a time has the folder moves/.
+
 For all of them:
 
 - findings_json.py: what `labcore races --json` prints

@@ -36,6 +36,17 @@ def schedule() -> list[Picture]:
     return [picture]
 
 
+def scene() -> list[Picture]:
+    """The rows of moves/machine_rows.py."""
+    description = "Who can move, the copies in flight, and what the buffers and barriers hold"
+    return [_board(description, row_height=24, left_margin=74)]
+
+
+def schedule_or_scene() -> list[Picture]:
+    """A timed run; or, after Show me, a scene. A frame has rows for only one of them."""
+    return [*schedule(), *scene()]
+
+
 def kernel() -> list[Picture]:
     """The rows of plot_rows.py. A saved picture has no page around it, so it has captions."""
     key = "Bars are accesses, by line. Solid lines join signals to waits. Dashes are findings."

@@ -8,10 +8,12 @@ from labcore.panel import Code, Frame, Note
 from labcore.races.checker.findings import Findings, check
 from labcore.races.checker.report import summary
 from labcore.races.language.recorder import Recorder
-from labcore.races.model.machine import ALL, PIPES, SPACES
+from labcore.races.language.warps.recorder import WARP_INSTRUCTIONS
+from labcore.races.model.machine import ALL, PIPES, SMEM, SPACES
 from labcore.races.model.program import Program
 from labcore.races.timing import Schedule, WrongRead, timed
 from labcore.races.views import sentences
+from labcore.races.views.moves.show_me import with_show_me
 from labcore.races.views.pipe_rows import MOST_CORES
 from labcore.races.views.schedule_rows import ScheduleStack
 from labcore.races.wording import wrong_read
@@ -25,11 +27,15 @@ MOST_BARS = 90
 MOST_SPANS = 20_000  # of all the accesses, in a kernel that is timed
 
 KEYWORDS = (*PIPES, ALL, *SPACES, *Recorder.INSTRUCTIONS, "core", "simt", "thread")
+WARP_KEYWORDS = (SMEM, *WARP_INSTRUCTIONS, "warp", "mbarrier")
 
 
 def kernel_editor(label: str, kernel: str) -> Code:
-    """A control for typing a kernel, which starts with this one."""
-    return Code(label, value=kernel, keywords=KEYWORDS, limit=MOST_CHARACTERS)
+    """A control for typing a kernel, which starts with this one. An edit closes Show me."""
+    keywords = KEYWORDS + WARP_KEYWORDS
+    return Code(
+        label, value=kernel, keywords=keywords, limit=MOST_CHARACTERS, resets=("shown", "move")
+    )
 
 
 @lru_cache(maxsize=1)  # so that moving a slider does not check the kernel again
@@ -37,7 +43,9 @@ def _checked(kernel: str) -> Findings:
     return check(kernel, limit=MOST_INSTRUCTIONS, max_races=MOST_RACES)
 
 
-def playground_frame(editor: Code, kernel: str, speeds: Mapping[str, float]) -> Frame:
+def playground_frame(
+    editor: Code, kernel: str, speeds: Mapping[str, float], shown: int, move: int
+) -> Frame:
     """What to show for the text in this editor."""
     findings = _checked(kernel)
     notes = sentences.first_finding(findings)
@@ -51,7 +59,7 @@ def playground_frame(editor: Code, kernel: str, speeds: Mapping[str, float]) -> 
         stack.add_run(run, wrong_reads=wrong_reads)
         if spans > 0:
             notes.append(Note(_about_the_run(run, wrong_reads, drawn_until=stack.end)))
-    return Frame(
+    frame = Frame(
         summary(findings),
         stack.data(),
         stack.params(0, stack.end),
@@ -59,6 +67,7 @@ def playground_frame(editor: Code, kernel: str, speeds: Mapping[str, float]) -> 
         controls={"kernel": replace(editor, marks=sentences.finding_marks(findings))},
         verdict=sentences.verdict(findings),
     )
+    return with_show_me(frame, findings if spans <= MOST_SPANS else None, shown, move)
 
 
 def _count_spans(program: Program) -> int:
@@ -88,7 +97,7 @@ def _about_the_run(run: Schedule, wrong_reads: list[WrongRead], drawn_until: flo
     if drawn_until < run.length:
         limits.append(f"the first {drawn_until:,}")
     if len(run.program.cores) > MOST_CORES:
-        limits.append(f"only {MOST_CORES} cores")
+        limits.append(f"only {MOST_CORES} {'warps' if run.program.has_warps else 'cores'}")
     if limits:
         text += f"; the picture has {' and '.join(limits)}"
     text += "."

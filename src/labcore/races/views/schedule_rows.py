@@ -29,11 +29,16 @@ def line_number(instruction: Instruction) -> str:
     return str(instruction.line)
 
 
+def value_of_i(instruction: Instruction) -> int | None:
+    """The usual tile of an instruction."""
+    return instruction.iteration.get("i")
+
+
 class ScheduleStack(PipeStack):
     """Timed runs, one below another, on an axis that reaches at least `end`.
 
     For a run with more than `most_bars` bars, the axis stops early. With `colour_tiles`, each
-    iteration of a loop over `i` has a colour of its own.
+    tile has a colour of its own, and `tile` says which an instruction handles.
     """
 
     def __init__(
@@ -44,6 +49,7 @@ class ScheduleStack(PipeStack):
         most_bars: int = MOST_BARS,
         with_syncs: bool = True,
         colour_tiles: bool = False,
+        tile: Callable[[Instruction], int | None] = value_of_i,
     ) -> None:
         super().__init__()
         self.end = max(end, 1)
@@ -51,6 +57,7 @@ class ScheduleStack(PipeStack):
         self._most_bars = most_bars
         self._with_syncs = with_syncs
         self._colour_tiles = colour_tiles
+        self._tile = tile
 
     def add_run(
         self,
@@ -124,9 +131,8 @@ class ScheduleStack(PipeStack):
         )
 
     def _role(self, instruction: Instruction) -> str:
-        if self._colour_tiles and "i" in instruction.iteration:
-            return tile_role(instruction.iteration["i"])
-        return "gpu"
+        tile = self._tile(instruction) if self._colour_tiles else None
+        return "gpu" if tile is None else tile_role(tile)
 
 
 def _waits(slot: Slot) -> bool:

@@ -147,6 +147,22 @@ def harm(race: Race) -> str:
     return f"{race.kind}, lines {first_line} and {second_line}: {stories[race.kind]}."
 
 
+# The loop with commit groups
+
+
+def groups_reading(findings: Findings, run: Schedule, left: int) -> str:
+    """How long the loop takes, and whether that is safe."""
+    time = f"With wait_group({left}), the six tiles take {run.length} cycles."
+    if findings.clean:
+        overlap = (
+            "The next copy overlaps each compute." if left else "The warp waits for every copy."
+        )
+        return f"{time} {overlap} The checker finds no data race."
+    wrong = counted(len(run.wrong_reads), "compute reads", "computes read")
+    luck = f"{wrong} the wrong data" if run.wrong_reads else "every read is right, but only by luck"
+    return f"{time} In this run, {luck}. The checker finds a RAW race."
+
+
 # The walk through a kernel, move by move
 
 
