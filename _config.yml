@@ -21,6 +21,7 @@ sphinx:
     # In full, to leave out sphinx_thebe, which names a CDN. Without sphinx_comments, -W fails.
     extensions:
       - jupyter_book
+      - labcore.course.editions.slides.extension
       - labcore.course.extension
       - labcore.course.lite.extension
       - myst_nb

@@ -17,12 +17,12 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 from labcore.course import site
+from labcore.course.editions.pdf.chromium import PROGRAMS, SETTING
 
 PATIENCE = int(os.environ.get("LABCORE_PATIENCE", 120_000))
 """Milliseconds. Nothing here is timed, so this only has to outlast a slow, busy machine."""
 expect.set_options(timeout=PATIENCE)
 
-BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome"]
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -34,9 +34,7 @@ QUIET = [
 
 
 def chromium_path():
-    return os.environ.get("LABCORE_CHROMIUM") or next(
-        filter(None, map(shutil.which, BROWSERS)), None
-    )
+    return os.environ.get(SETTING) or next(filter(None, map(shutil.which, PROGRAMS)), None)
 
 
 @contextlib.contextmanager

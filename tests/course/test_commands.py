@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from labcore.cli import COMMANDS
+from labcore.course.editions.pdf import chromium
 from labcore.course.nodejs import npm
 from labcore.inputs import InputError
 from labcore.panel.definition import find
@@ -104,3 +105,23 @@ def test_a_files_name_cannot_steer_the_terminal(labcore, tmp_path, command, cont
         done = labcore(command, *files)
         assert done.out or done.err
         assert not set("\x1b\x9b\r") & set(done.out + done.err)
+
+
+@pytest.mark.parametrize(
+    ("name", "browser", "cause"),
+    [
+        ("notes.txt", "", "a file that ends in .pdf"),
+        ("missing/book.pdf", "", "there is no folder"),
+        ("book.pdf", "", "needs Chromium or Chrome"),
+        ("book.pdf", "no-such-browser", "LABCORE_CHROMIUM is 'no-such-browser'"),
+    ],
+)
+def test_a_pdf_that_cannot_be_made_is_refused_at_once(
+    labcore, tmp_path, monkeypatch, name, browser, cause
+):
+    monkeypatch.setattr(chromium, "PROGRAMS", [])
+    monkeypatch.setenv(chromium.SETTING, browser)
+    done = labcore("book", "--pdf", tmp_path / name)
+    assert (done.status, done.err.count("\n")) == (2, 1)
+    assert cause in done.err
+    assert not any(tmp_path.iterdir())

@@ -53,3 +53,8 @@ def test_installed_elsewhere(way, repository, tmp_path):
     served = {path.name for path in tmp_path.glob("site/_static/*/*")}
     parts = {f"{part}.zip" for part in ["first", "rest", *chapters.NAMES]}
     assert served >= {"pyodide.asm.wasm", *parts}
+    for name in ["stream.html", "latency-2.html", "static/slides.js"]:
+        assert (tmp_path / "site/slides" / name).exists()
+    [package] = (tmp_path / "prefix").rglob("site-packages/labcore")
+    for for_the_pdf in ["_course/book/stills.yml", "course/editions/pdf/paper.css"]:
+        assert (package / for_the_pdf).exists()

@@ -29,10 +29,15 @@ def _book_arguments(parser: ArgumentParser) -> None:
     add("--port", type=int, metavar="N", help=f"serve here (default: {USUAL_PORT}, or a free one)")
     add("--no-open", action="store_true", help="do not open a browser")
     add("--out", type=Path, metavar="DIR", help="only build, and copy the site into DIR")
+    add("--pdf", type=Path, metavar="FILE", help="only build, and write the book as one PDF")
 
 
 def _book(args: Namespace) -> None:
     port = USUAL_PORT if args.port is None else whole("--port", args.port, least=0, most=65535)
+    if args.pdf:
+        _write_pdf(args.pdf)
+        if not args.out:
+            return
     with progress("Still building"):
         html = site.build()
     if args.out:
@@ -53,6 +58,14 @@ def _book(args: Namespace) -> None:
             # With no desktop this may start a text browser, which returns only when it is closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.serve_forever()
+
+
+def _write_pdf(file: Path) -> None:
+    from labcore.course.editions.pdf.printing import write_pdf  # slow to import
+
+    with progress("Still making the PDF"):
+        pages = write_pdf(file)
+    print(f"The book is in {printable(str(file))}, on {pages} pages.")
 
 
 def _lab_arguments(parser: ArgumentParser) -> None:
