@@ -36,6 +36,7 @@ parts:
           - file: docs/labs/records
           - file: docs/labs/investigation
           - file: docs/labs/overlap
+      - file: docs/slides
       - file: docs/hosting
       - file: docs/commands
         sections:
