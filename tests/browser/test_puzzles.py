@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from labcore.races.puzzles import PUZZLES
 from tests.browser import moves
 
 pytestmark = pytest.mark.slow
@@ -43,14 +44,14 @@ def test_in_the_book(reader):
 
 def test_the_list_ticks_what_is_solved(reader):
     page = reader.open("book/puzzles")
-    expect(page.locator(".lab-solved")).to_have_count(16)
+    expect(page.locator(".lab-solved")).to_have_count(len(PUZZLES))
     ticked = page.locator(".lab-solved[data-done]")
     expect(ticked).to_have_count(0)
     solve_the_first(reader.panel("missing_flag"))
     expect(ticked).to_have_attribute("data-solved", "missing_flag")
     reader.reload()
     expect(ticked).to_have_attribute("data-solved", "missing_flag")
-    page.get_by_role("link", name="16. A cube and two vectors in a pipeline").click()
+    page.get_by_role("link", name="21. A cube and two vectors in a pipeline").click()
     expect(reader.panel("pipeline")).to_be_in_viewport()
 
 
@@ -106,6 +107,62 @@ def test_on_a_phone_each_lines_tag_is_whole(reader):
     moves.editor(reader.panel("refill"))
     expect(reader.panel("refill").locator(".cm-line em").first).to_be_visible()
     assert tags.evaluate_all(clipped) == []
+
+
+def press(panel, label):
+    """Press a button, and wait for the frame that it leads to."""
+    button = panel.get_by_role("button", name=label)
+    expect(button).to_have_attribute("aria-disabled", "false")
+    sets = button.get_attribute("data-sets")
+    button.press("Enter")
+    expect(panel.locator(f".lab-actions button[data-sets='{sets}']")).to_have_count(0)
+
+
+def schedule_the_first(panel):
+    expect(panel).to_contain_text("Press Step MTE2")
+    expect(panel.get_by_role("button", name="Step V")).to_have_attribute("aria-disabled", "true")
+    press(panel, "Step MTE2")
+    press(panel, "Land tile 0 → x")
+    expect(panel.locator(".lab-picture")).to_contain_text("holds tile 0")
+    press(panel, "Undo")
+    expect(panel.locator(".lab-picture")).not_to_contain_text("holds tile 0")
+    for label in ["Land tile 0 → x", "Step MTE2", "Step V", "Step V", "Step V"]:
+        press(panel, label)
+    expect(panel.locator(".lab-reading")).to_contain_text("Solved. Line 7 has read junk from y")
+
+
+def watch_show_me(panel):
+    play = panel.locator(".lab-player")
+    expect(play).to_be_hidden()
+    panel.get_by_role("button", name="Show me").click()
+    expect(panel.locator(".lab-reading")).to_contain_text("Finding 1 of 1")
+    play.get_by_role("button").first.click()
+    expect(panel.locator(".lab-reading")).to_contain_text("line 2")
+    panel.get_by_role("button", name="To the end").click()
+    expect(panel.locator(".lab-reading")).to_contain_text("This is the RAW race")
+    type_below(panel, 4, "pass")
+    expect(panel.locator(".lab-reading")).to_contain_text("Not yet")
+    expect(play).to_be_hidden()
+
+
+def test_the_first_puzzle_is_won_by_buttons_and_stays_won(reader):
+    page = reader.open("book/puzzles")
+    schedule_the_first(reader.panel("first_move"))
+    reader.reload()
+    expect(page.locator(".lab-solved[data-done]")).to_have_attribute("data-solved", "first_move")
+
+
+def test_show_me_plays_the_race_and_an_edit_closes_it(reader):
+    reader.open("book/puzzles")
+    watch_show_me(reader.panel("missing_flag"))
+
+
+def test_the_scheduler_and_show_me_in_jupyterlab(student):
+    student.run(
+        "from labcore.races.puzzles import panels\ndisplay(panels.first_move, panels.missing_flag)"
+    )
+    schedule_the_first(student.panel("first_move"))
+    watch_show_me(student.panel("missing_flag"))
 
 
 def test_in_jupyterlab(student):

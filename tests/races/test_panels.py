@@ -11,6 +11,7 @@ from labcore.panel.palette import ROLES
 from labcore.races import Replay, check, kernels, panels, problems, rare_kernels
 from labcore.races.views.core_rows import SCENES
 from labcore.races.views.replay_rows import frames, moments
+from tests.races import generate, generate_warps
 
 
 @pytest.mark.parametrize(("load", "compute"), [*itertools.product([2, 10, 11, 25], repeat=2)])
@@ -131,6 +132,58 @@ def test_a_rare_kernel_is_clean_until_its_edit(example):
     edited = example.kernel.replace(example.old, example.new)
     assert panels.rare_playground(kernel=edited).verdict != "right"
     assert example.finding.split()[1] in repr(check(edited))
+
+
+def test_show_me_ends_with_the_wrong_read_and_goes_round_the_findings():
+    opened = panels.playground(shown=1)
+    end = panels.playground(shown=1, move=opened.controls["move"].high)
+    assert "has read tile 1 from x, but it should have read tile 0" in end.reading
+    assert "✗ holds tile 1" in [box.label for box in end.data["boxes"]]
+    found = check(kernels.FORWARD_FLAGS)
+    count = len(found.races) + len(found.warnings)  # both full flags may be set twice
+    assert dict(panels.playground(shown=count).actions)["Another finding"] == {"shown": 1}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_show_me_plays_any_finding_of_any_kernel(seed):
+    for text in generate.kernel(seed), generate_warps.kernel(seed):
+        for shown in range(1, 4):
+            frame = panels.playground(kernel=text, shown=shown, move=5000)
+            assert frame.verdict == "wrong" or check(text).clean
+            assert "No schedule" not in " ".join(note.text for note in frame.notes)
+
+
+def test_the_phases_presets_are_what_they_say():
+    flip, goes_on, back = (panels.phases(**values) for values in panels.phases.presets.values())
+    assert "phase 0 of full[0], so its parity flips to 1" in flip.reading
+    assert "Warp 0 passes" in goes_on.reading and "empty[0] is 1" in goes_on.reading
+    assert "phase 1 of full[0], so its parity flips to 0" in back.reading
+    ringed = [box.label for box in back.data["boxes"] if box.ringed]
+    assert ringed == ["holds tile 2", "phase 2: 0 of 1 arrived", "parity 0"]
+
+
+@pytest.mark.parametrize(
+    ("panel", "values", "ending"),
+    [
+        (panels.phases, {}, "every read found the right data."),
+        (panels.phases, {"parity": "0"}, "should have read tile 2. This is the RAW race."),
+        (panels.phases, {"parity": "i % 2"}, "should have read tile 1. This is the RAW race."),
+        (panels.two_warps, {}, "every read found the right data."),
+        (panels.two_warps, {"full": False}, "This is the RAW race."),
+        (panels.two_warps, {"empty": False}, "This is the WAR race."),
+    ],
+)
+def test_how_a_played_warp_kernel_ends(panel, values, ending):
+    assert panel(**values, move=panels.WARP_MOVE.high).reading.endswith(ending)
+
+
+@pytest.mark.parametrize(("copy", "compute"), [(10, 8), (3, 12), (12, 1)])
+def test_groups_cost_the_sum_or_the_maximum(copy, compute):
+    total, slower = copy + compute, max(copy, compute)
+    for left, cycles in (0, 6 * total), (1, total + 5 * slower):
+        assert (
+            f"take {cycles} cycles" in panels.groups(left=left, copy=copy, compute=compute).reading
+        )
 
 
 def test_the_three_kernels_share_an_axis_that_the_slowest_run_just_fills():

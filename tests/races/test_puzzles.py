@@ -19,9 +19,12 @@ from labcore.races.puzzles.breaking import FASTEST, SLOWEST, Break
 from labcore.races.puzzles.repairing import Repair
 
 REPAIRS = [each for each in PUZZLES.values() if isinstance(each, Repair)]
+WARP_REPAIRS = [each for each in REPAIRS if "with warp" in each.start]
+PIPE_REPAIRS = [each for each in REPAIRS if each not in WARP_REPAIRS]
 BREAKS = [each for each in PUZZLES.values() if isinstance(each, Break)]
-WORK = re.compile(r" *(S|V|M|MTE[123]|FIX)\(")
+WORK = re.compile(r" *(S|V|M|MTE[123]|FIX|compute|copy_async)\(")
 BARRIER = re.compile(r" *(pipe_barrier|sync_all|core_barrier)\(")
+WARP_SYNC = re.compile(r" *(wait_parity|arrive|commit_group|wait_group|syncthreads)\(")
 
 # The longest chain of instructions in each solution. At the usual speed, 256 bytes take 32 cycles.
 PARS = {
@@ -38,6 +41,15 @@ PARS = {
     "running_total": 32 + 32 + 32,
     "hand_over": (32 + 64 + 64) + (32 + 64 + 32),  # the cube, then a vector
     "pipeline": (3 * 32 + 2 * 16) + 9 * 32,  # the first product, then one every 32 cycles
+    "lifted_flags": 32 + 7 * (32 + 32),  # a load, then each of seven computes and its store
+    "k_loop": (10 + 2) * 32,
+    # A warp's tile has 128 bytes, and takes 16 cycles.
+    "late_wait": 10 * (2 * 16 + 32),  # two copies, and then a compute that reads both
+    "whose_copy": (10 + 1) * 16,
+    "last_tiles": (10 + 1) * 16,
+    "store_in_flight": 2 * 10 * 16,  # one warp's copies take turns
+    "wrong_parity": 2 * 10 * 16,
+    "ring": 2 * 16 + 10 * 32,
 }
 
 
@@ -120,7 +132,7 @@ def test_deleting_the_work_fails(puzzle):
     assert not puzzle.grade("TRIPS = 10").passed and not puzzle.grade("").passed
 
 
-@each([*REPAIRS, exercises.vector_add.puzzle])
+@each([*PIPE_REPAIRS, exercises.vector_add.puzzle])
 def test_deleting_a_pair_of_flags_or_a_barrier_fails(puzzle):
     groups = [*flag_groups(puzzle), *([line] for line in matching(BARRIER, puzzle.solution))]
     assert len(groups) >= 2
@@ -161,7 +173,41 @@ def test_a_signal_with_one_setter_is_a_fair_answer():
     assert PUZZLES["hand_over"].grade(without_the_rival).passed
 
 
+@each(WARP_REPAIRS)
+def test_a_warp_repair_needs_each_of_its_waits_and_signals(puzzle):
+    lines = matching(WARP_SYNC, puzzle.solution)
+    assert len(lines) >= 2
+    for gone in lines:
+        assert not puzzle.grade(deleted(puzzle.solution, [gone])).passed, gone
+
+
+def test_waiting_for_every_group_is_correct_but_slow():
+    puzzle = PUZZLES["last_tiles"]
+    grade = puzzle.grade(puzzle.start.replace("wait_group(2)", "wait_group(0)"))
+    assert (grade.passed, grade.solved) == (True, False) and "Which warp waits" in grade.verdict
+
+
+def test_a_warp_repair_may_not_change_the_work_or_leave_a_phase_in_doubt():
+    puzzle = PUZZLES["ring"]
+    stale = puzzle.solution.replace("GM[at + 128 : at + 256]", "GM[at : at + 128]")
+    assert "it should read GM[128:256]" in puzzle.grade(stale).verdict
+    one_arrival = puzzle.solution.replace("empty = [mbarrier(2)", "empty = [mbarrier(1)")
+    assert "timing decides in which phase of empty[0]" in puzzle.grade(one_arrival).verdict
+
+
 @each(REPAIRS)
+def test_show_me_plays_a_failed_repair_until_it_goes_wrong(puzzle):
+    panel = getattr(panels, puzzle.name)
+    assert panel().actions[0] == ("Show me", {"shown": 1}) and panel().controls["move"].hidden
+    player = panel(shown=1).controls["move"]
+    assert not player.hidden and not panel(shown=1).data["bars"]
+    verdicts = [panel(shown=1, move=move).verdict for move in (player.high - 1, player.high)]
+    assert verdicts == ["", "wrong"]
+    solved = panel(kernel=puzzle.solution, shown=1)
+    assert solved.verdict == "right" and "Show me" not in dict(solved.actions)
+
+
+@each(PIPE_REPAIRS)
 def test_one_barrier_anywhere_does_not_solve_it(puzzle):
     lines = puzzle.start.splitlines()
     for at, line in enumerate(lines):
@@ -264,7 +310,7 @@ def test_hints_come_one_at_a_time_and_then_the_solution(puzzle):
         text = " ".join(note.text for note in frame.notes)
         assert [hint in text for hint in puzzle.hints].count(True) == min(shown, len(puzzle.hints))
         assert (puzzle.lesson in text) == (shown > len(puzzle.hints))
-        assert frame.verdict == "wrong"
+        assert frame.verdict == ("" if puzzle.kind == "schedule" else "wrong")
 
 
 def test_a_kernel_with_an_error_is_wrong_and_still_gets_its_hint():
@@ -308,7 +354,7 @@ def test_every_printed_solution_grades_even_as_windows_powershell_saves_it(labco
     for name in PUZZLES:
         printed = labcore("puzzle", name, "--solution").out
         (tmp_path / f"{name}.py").write_bytes(printed.replace("\n", "\r\n").encode("utf-16"))
-    assert labcore("puzzle", "--answers", tmp_path, "--json").json["solved"] == 16
+    assert labcore("puzzle", "--answers", tmp_path, "--json").json["solved"] == len(PUZZLES)
 
 
 def test_a_start_as_windows_powershell_saves_it_is_graded_from_standard_input(labcore, monkeypatch):
@@ -360,7 +406,8 @@ def test_the_command_names_what_is_wrong(labcore, arguments, complaint):
 @each(REPAIRS)
 def test_a_grade_does_not_depend_on_what_was_graded_before(puzzle):
     def seen(grade):
-        slots = [(step.instruction, slot) for step, slot in grade.schedule.slots.items()]
+        # Each recording has barriers of its own, which only their names can match.
+        slots = [(repr(step.instruction), slot) for step, slot in grade.schedule.slots.items()]
         return grade.verdict, list(grade.details), list(grade.marks), slots
 
     # The second differs from the first only in layout, so its lines move but nothing else does.

@@ -2,7 +2,7 @@
 
 from types import ModuleType
 
-from labcore.races.puzzles import first, many_cores, one_core
+from labcore.races.puzzles.collection import first, gpu, many_cores, one_core
 from labcore.races.puzzles.puzzle import Puzzle
 
 
@@ -11,4 +11,4 @@ def _puzzles_in(module: ModuleType) -> dict[str, Puzzle]:
     return {value.name: value for value in vars(module).values() if isinstance(value, Puzzle)}
 
 
-PUZZLES = _puzzles_in(first) | _puzzles_in(one_core) | _puzzles_in(many_cores)
+PUZZLES = _puzzles_in(first) | _puzzles_in(one_core) | _puzzles_in(many_cores) | _puzzles_in(gpu)

@@ -12,6 +12,8 @@ from labcore.races.language.operands import suggestion
 from labcore.races.puzzles.breaking import Break
 from labcore.races.puzzles.catalogue import PUZZLES
 from labcore.races.puzzles.puzzle import Grade, Puzzle
+from labcore.races.puzzles.scheduling import Scheduling
+from labcore.races.puzzles.views.game_rows import game_frame
 from labcore.races.puzzles.views.puzzle_rows import grade_frame
 from labcore.races.views import CHARTS
 from labcore.text import printable
@@ -67,6 +69,12 @@ def _no_picture() -> Frame:
     raise InputError("--plot draws one puzzle's run, so it needs a name")
 
 
+def _plot(puzzle: Puzzle, answer: str) -> Plot:
+    if isinstance(puzzle, Scheduling):
+        return Plot(f"{CHARTS}:scene", lambda: game_frame(puzzle, puzzle.play(answer)))
+    return Plot(CHART, lambda: grade_frame(puzzle, puzzle.grade(answer)))
+
+
 # Showing
 
 
@@ -94,7 +102,7 @@ def _show(puzzle: Puzzle, args: Namespace) -> Report:
     return Report(
         text=text,
         data=lambda: {"puzzles": [_puzzle_json(puzzle)]},
-        plot=Plot(CHART, lambda: grade_frame(puzzle, puzzle.grade(plotted_answer))),
+        plot=_plot(puzzle, plotted_answer),
     )
 
 
@@ -112,7 +120,7 @@ def _hint(puzzle: Puzzle, number: int) -> str:
 
 
 def _introduction(puzzle: Puzzle) -> list[str]:
-    kernel = puzzle.listing if isinstance(puzzle, Break) else puzzle.start
+    kernel = puzzle.listing if isinstance(puzzle, Break | Scheduling) else puzzle.start
     lines = [f"{number:>3} | {line}" for number, line in enumerate(kernel.splitlines(), start=1)]
     command = f"labcore puzzle {puzzle.name}"
     file = f"{puzzle.name}.py"
@@ -127,8 +135,7 @@ def _introduction(puzzle: Puzzle) -> list[str]:
 # Grading
 
 
-def _grade_file(puzzle: Puzzle, file: str | Path) -> Grade:
-    answer = read_text(file, MAX_FILE)
+def _graded(puzzle: Puzzle, answer: str, file: str | Path) -> Grade:
     if not answer.strip():
         raise InputError(f"{printable(name_of(file))}: the file is empty")
     try:
@@ -139,11 +146,12 @@ def _grade_file(puzzle: Puzzle, file: str | Path) -> Grade:
 
 
 def _grade_one(puzzle: Puzzle, file: str) -> Report:
-    grade = _grade_file(puzzle, file)
+    answer = read_text(file, MAX_FILE)
+    grade = _graded(puzzle, answer, file)
     return Report(
         text=[printable(paragraph) for paragraph in (grade.verdict, *grade.details)],
         data=lambda: _grade_json(puzzle, grade),
-        plot=Plot(CHART, lambda: grade_frame(puzzle, grade)),
+        plot=_plot(puzzle, answer),
         findings=not grade.passed,
     )
 
@@ -179,7 +187,7 @@ def _grade_folder(folder: Path) -> Report:
     for name, puzzle in PUZZLES.items():
         if name in files:
             try:
-                grades[name] = _grade_file(puzzle, files[name])
+                grades[name] = _graded(puzzle, read_text(files[name], MAX_FILE), files[name])
             except InputError as error:
                 grades[name] = Grade(passed=False, verdict=str(error))
     solved = len([grade for grade in grades.values() if grade.solved])
@@ -224,7 +232,7 @@ def _puzzle_json(puzzle: Puzzle) -> dict[str, object]:
         "solution": puzzle.solution,
         "lesson": puzzle.lesson,
     }
-    if isinstance(puzzle, Break):
+    if isinstance(puzzle, Break | Scheduling):
         entry["kernel"] = puzzle.listing
     return entry
 

@@ -4,12 +4,14 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from labcore.inputs import InputError
-from labcore.panel import Action, Frame, LineMark, Listing, Note, Panel, Slider
+from labcore.panel import Action, Frame, LineMark, Listing, Note, Panel, Slider, Text
 from labcore.panel.controls import Control
 from labcore.races.puzzles.breaking import FASTEST, SLOWEST, Break
 from labcore.races.puzzles.catalogue import PUZZLES
 from labcore.races.puzzles.puzzle import Grade, Mark, Puzzle
 from labcore.races.puzzles.repairing import Repair
+from labcore.races.puzzles.scheduling import Scheduling
+from labcore.races.puzzles.views.game_rows import game_frame
 from labcore.races.puzzles.views.puzzle_rows import grade_frame
 from labcore.races.timing import SPEED
 from labcore.races.views import CHARTS
@@ -21,23 +23,28 @@ from labcore.races.wording import PIPE_NAMES
 def _panel(name: str) -> Panel:
     puzzle = PUZZLES[name]
     controls: dict[str, Control] = {}
-    if isinstance(puzzle, Break):
-        function = partial(_break_frame, puzzle)
-        chart = "schedule"
+    if isinstance(puzzle, Scheduling):
+        function, chart = partial(_game_frame, puzzle), "scene"
+        controls["moves"] = Text("Moves", hidden=True)  # the buttons write these
+    elif isinstance(puzzle, Break):
+        function, chart = partial(_break_frame, puzzle), "schedule"
         for pipe in puzzle.breaking:
             controls[pipe] = Slider(
                 PIPE_NAMES[pipe], SLOWEST, FASTEST, unit="bytes/cycle", value=SPEED
             )
     else:
-        function = partial(_repair_frame, puzzle)
+        function, chart = partial(_repair_frame, puzzle), "schedule_or_scene"
         controls["kernel"] = kernel_editor(puzzle.task, puzzle.start)
         controls |= {"shown": show_me.SHOWN, "move": show_me.MOVE}
-        chart = "schedule_or_scene"
     # The buttons move this hidden slider. One step past the last hint, it shows the solution.
     controls["hints"] = Slider("Hints shown", 0, len(puzzle.hints) + 1, value=0, hidden=True)
     number = list(PUZZLES).index(name) + 1
     title = f"Puzzle {number}: {puzzle.title}"
     return Panel(f"{__name__}:{name}", title, controls, function, drawn_by=f"{CHARTS}:{chart}")
+
+
+def _game_frame(puzzle: Scheduling, moves: str, hints: int) -> Frame:
+    return _with_help(game_frame(puzzle, puzzle.play(moves)), puzzle, hints)
 
 
 def _break_frame(puzzle: Break, hints: int, **speeds: int) -> Frame:
@@ -105,19 +112,33 @@ def _more_help(hints_shown: int, hint_count: int) -> Action:
     return Action("Show a solution", one_more if hints_shown == hint_count else None)
 
 
+first_move = _panel("first_move")
 missing_flag = _panel("missing_flag")
 lucky_loop = _panel("lucky_loop")
 refill = _panel("refill")
 double_buffer = _panel("double_buffer")
+too_soon = _panel("too_soon")
 short_test = _panel("short_test")
 same_pipe = _panel("same_pipe")
 no_trips = _panel("no_trips")
+lost_signal = _panel("lost_signal")
 primed_twice = _panel("primed_twice")
 every_other = _panel("every_other")
+lifted_flags = _panel("lifted_flags")
 tight_fit = _panel("tight_fit")
 prefetch = _panel("prefetch")
 scalar_lane = _panel("scalar_lane")
 early_barrier = _panel("early_barrier")
 running_total = _panel("running_total")
 hand_over = _panel("hand_over")
+k_loop = _panel("k_loop")
 pipeline = _panel("pipeline")
+overtaken = _panel("overtaken")
+late_wait = _panel("late_wait")
+whose_copy = _panel("whose_copy")
+last_tiles = _panel("last_tiles")
+store_in_flight = _panel("store_in_flight")
+missed_phase = _panel("missed_phase")
+wrong_parity = _panel("wrong_parity")
+one_for_two = _panel("one_for_two")
+ring = _panel("ring")

@@ -53,7 +53,7 @@ class Grade:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Puzzle(ABC):
-    """An answer is text: a kernel for a repair, and lines such as `V = 4` for a break."""
+    """An answer is text: a kernel, or lines such as `V = 4`, or moves such as `step V`."""
 
     kind: ClassVar[str]
     name: str

@@ -198,9 +198,10 @@ class Repair(Puzzle):
         details = []
         if run.length > self.par:
             details = self._cost_of_stopping(run)
+            worker = "warp" if run.program.has_warps else "pipe"
             verdict = (
                 f"Correct, but slow: {time}, and par is {self.par:,}. "
-                "Which pipe waits when it could be working?"
+                f"Which {worker} waits when it could be working?"
             )
         elif run.length == self.par:
             verdict = f"Solved: it is correct at all speeds, and {time}, which is par."
@@ -234,9 +235,12 @@ def _deadlock_or_race(findings: Findings) -> Failure | None:
     if findings.clean:
         return None
     finding = report.diagnostics(findings, most=1)[0]
-    text = f"there is a {finding.title}"
+    text = finding.title if findings.ambiguous else f"there is a {finding.title}"
     sentences = [f"Line {label.line}: {label.text}." for label in finding.labels]
     explanation = " ".join([*sentences, finding.why])
+    if findings.ambiguous:
+        marks = [Mark(finding.line, "ambiguous")]
+        return Failure(text.removesuffix(" [ambiguous]"), marks, details=(explanation,))
     if findings.deadlock:
         marks = [Mark(line, "waits for ever") for line in finding.lines]
         return Failure(text, marks, details=(explanation,))

@@ -60,6 +60,8 @@ def _of_part(space: str, part: Part) -> str:
     inputs = ", ".join(f"{start}:{end}" for start, end in _inputs(part.source))
     if not inputs:
         return f"{pipe}'s result"
+    if pipe == "copy_async":
+        return f"a copy of GM[{inputs}]"
     if pipe.startswith("MTE"):
         return f"{pipe}'s copy of GM[{inputs}]"
     return f"{pipe}'s result from GM[{inputs}]"

@@ -121,6 +121,17 @@ class Misreading(NamedTuple):
     real: Reading
     right: Reading
 
+    def in_words(self, program: Program) -> str:
+        """What the read has found, and what it should have found."""
+        real, right = self
+        subject = f"Line {real.access.line} has read"
+        buffer = program.names.get(real.access.region, str(real.access.region))
+        if real.data == right.data:
+            return f"{subject} {buffer} while it held another write than the one that was meant."
+        return (
+            f"{subject} {real.data.name} from {buffer}, but it should have read {right.data.name}."
+        )
+
 
 def misreading(instruction: Instruction, real: Contents, right: Contents) -> Misreading | None:
     """The first of an instruction's reads that has seen other writes than it should have."""

@@ -20,10 +20,10 @@ def why_unordered(race: Race) -> str:
     text = f"Nothing makes {waiter} wait until the copy of line {line} has finished."
     if first.lane.barrier:
         return f"{text} That takes a wait for the copy's own phase of {first.lane.barrier}."
-    text += " That takes a commit_group, and a wait_group that covers the group"
+    text += " That takes a wait_group that covers its group, or a barrier at which it arrives."
     if first.lane.core == waiter:
-        return f"{text}."
-    return f"{text}, on {first.lane.core}. Only after that can a barrier tell {waiter}."
+        return text
+    return f"{text} Only {first.lane.core} can wait for that group."
 
 
 def waits_for(stall: Stall) -> str:
@@ -61,14 +61,16 @@ def of_doubt(doubt: Doubt) -> DoubtInWords:
             ),
         )
     _barrier, parity = doubt.step.instruction.operands
+    passes = f"The wait passes while {barrier} is in phase {phase:,}"
+    if not doubt.step.posts:
+        passes = f"The wait passes at once, while {barrier} is still in phase {phase:,}"
     return DoubtInWords(
         title=f"timing decides which phase of {barrier} ends the wait on line {doubt.line}",
         what_it_does=f"{_who(doubt.step)} waits with parity {parity}",
         what_the_rival_does=f"{_who(doubt.rival)} arrives in phase {phase:,}",
         why=(
-            f"The wait passes while {barrier} is in phase {phase:,}, and nothing keeps that phase "
-            "from completing first. If it does, the wait blocks until another phase completes, "
-            "which may be never."
+            f"{passes}. But nothing keeps that phase from completing before the wait has looked. "
+            "Then the wait blocks until another phase completes, which may be never."
         ),
     )
 

@@ -1,1 +1,1 @@
-"""How a puzzle's grade is shown. The one file, puzzle_rows.py, builds on the chapter's views."""
+"""How a puzzle is shown: puzzle_rows.py has a timed run, and game_rows.py a game of moves."""

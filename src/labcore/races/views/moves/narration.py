@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from labcore.panel import LineMark, Listing
 from labcore.races.model.instructions import Instruction
-from labcore.races.stepping.contents import Misreading, is_copy
+from labcore.races.stepping.contents import is_copy
 from labcore.races.stepping.machine import Move
 from labcore.races.stepping.warps import WarpMachine, is_arrival
 from labcore.races.views.moves.scene import Scene, mover_name
@@ -104,16 +104,6 @@ def cargo(scene: Scene, copy: Instruction) -> str:
         what = scene.contents.held_in(source).name
     where = scene.name_of(target.region) if scene.is_buffer(target) else target.region.space
     return f"{what} → {where}"
-
-
-def of_misreading(scene: Scene, wrong: Misreading) -> str:
-    """What a read has found, and what it should have found."""
-    real, right = wrong
-    subject = f"Line {real.access.line} has read"
-    buffer = scene.name_of(real.access.region)
-    if real.data == right.data:
-        return f"{subject} {buffer} while it held another write than the one that was meant."
-    return f"{subject} {real.data.name} from {buffer}, but it should have read {right.data.name}."
 
 
 def listing(scene: Scene, title: str, wrong_lines: Iterable[int]) -> Listing:

@@ -115,7 +115,7 @@ class Playback:
         fault = self._fault
         match fault:
             case Race():
-                harm = narration.of_misreading(scene, wrong) if wrong else _HARM[fault.kind]
+                harm = wrong.in_words(scene.program) if wrong else _HARM[fault.kind]
                 return Ending(f"{harm} This is the {fault.kind} race.", fault.lines)
             case Doubt() if fault.is_wait:
                 text = (

@@ -2,6 +2,34 @@
 
 from labcore.races.puzzles.breaking import Aim, Break
 from labcore.races.puzzles.repairing import RESTART, Repair
+from labcore.races.puzzles.scheduling import Scheduling
+
+too_soon = Scheduling(
+    name="too_soon",
+    title="Empty too soon",
+    kernel="""
+        x = UB[0:256]
+        set_flag(V, MTE2, 0)
+        for i in range(2):
+            src = GM[256 * i : 256 * i + 256]
+            wait_flag(V, MTE2, 0)
+            MTE2(read=src, write=x)
+            set_flag(MTE2, V, 0)
+            wait_flag(MTE2, V, 0)
+            set_flag(V, MTE2, 0)
+            V(read=x)
+        wait_flag(V, MTE2, 0)
+    """,
+    goal="wrong read",
+    winning="step V, step MTE2, step MTE2, land 1, step MTE2, step V, step V, step MTE2, "
+    "step MTE2, land 1, step V",
+    hints=[
+        "Line 9 tells MTE2 that x is empty. Has V read x by then?",
+        "Step V until it is about to run line 10, and leave it there. What can MTE2 do now?",
+    ],
+    lesson="V said that x was empty before it had read x, so the next load could land in between. "
+    "That is a WAR race. The empty flag belongs after the last read.",
+)
 
 short_test = Break(
     name="short_test",
@@ -103,6 +131,29 @@ no_trips = Repair(
     "covered the total by accident. A load outside the loop needs a flag outside the loop.",
 )
 
+lost_signal = Scheduling(
+    name="lost_signal",
+    title="The lost signal",
+    kernel="""
+        x = [UB[0:256], UB[256:512]]
+        for i in range(2):
+            src = GM[256 * i : 256 * i + 256]
+            MTE2(read=src, write=x[i])
+            set_flag(MTE2, V, 0)
+            wait_flag(MTE2, V, 0)
+            V(read=x[i])
+    """,
+    goal="deadlock",
+    one_bit_flags=True,
+    winning="step MTE2, land 1, step MTE2, step MTE2, land 1, step MTE2, step V, step V",
+    hints=[
+        "A flag is one bit. What does a set_flag change, if the flag is set already?",
+        "Let MTE2 run to its end before V moves at all.",
+    ],
+    lesson="The second set found the flag still set, so two sets ended only one wait. There are as "
+    "many sets as waits, and yet V waits for ever. Each tile in flight needs an id of its own.",
+)
+
 primed_twice = Repair(
     name="primed_twice",
     title="A flag cannot count",
@@ -177,6 +228,45 @@ every_other = Repair(
     ],
     lesson="Sets and waits must balance on every path through the kernel. The set happens once "
     "for each pair of iterations, so the wait must too, before the first write of the pair.",
+)
+
+lifted_flags = Repair(
+    name="lifted_flags",
+    title="Lifted out of the if",
+    room={"UB": range(512)},
+    restart=RESTART,
+    kernel="""
+          # Every third tile is padding, and is skipped. UB has 512 bytes.
+          TRIPS = 10
+          x, y = UB[0:256], UB[256:512]
+          set_flag(V, MTE2, 0)
+          set_flag(MTE3, V, 0)
+          for i in range(TRIPS):
+              at = 256 * i
+        -     wait_flag(V, MTE2, 0)
+              if i % 3 != 2:
+        +         wait_flag(V, MTE2, 0)
+                  MTE2(read=GM[at : at + 256], write=x)
+                  set_flag(MTE2, V, 0)
+                  wait_flag(MTE2, V, 0)
+                  wait_flag(MTE3, V, 0)
+                  V(read=x, write=y)
+                  set_flag(V, MTE2, 0)
+                  set_flag(V, MTE3, 0)
+                  wait_flag(V, MTE3, 0)
+                  MTE3(read=y, write=GM[4096 + at : 4352 + at])
+        +         set_flag(MTE3, V, 0)
+        -     set_flag(MTE3, V, 0)
+          wait_flag(V, MTE2, 0)
+          wait_flag(MTE3, V, 0)
+    """,
+    hints=[
+        "Go through an iteration that skips its tile. Which sets and waits still run?",
+        "That iteration clears the empty flag of x, and nothing sets it again. It also sets the "
+        "empty flag of y, which nothing has cleared.",
+    ],
+    lesson="A set and its wait must run equally often, so they belong under the same condition. "
+    "An iteration that does no work should leave every flag as it found it.",
 )
 
 tight_fit = Repair(

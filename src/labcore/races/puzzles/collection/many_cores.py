@@ -112,6 +112,49 @@ hand_over = Repair(
     "finished says nothing about FIX, and holding up V does not hold up a load.",
 )
 
+k_loop = Repair(
+    name="k_loop",
+    title="Two buffers in a row",
+    room={"L1": range(512), "L0A": range(512), "L0C": range(256)},
+    restart=RESTART,
+    kernel="""
+          # Tiles go through two halves of L1, and then two halves of L0A.
+          TRIPS = 10
+          x, a = [L1[0:256], L1[256:512]], [L0A[0:256], L0A[256:512]]
+          with core(0, "cube"):
+        -     set_flag(M, MTE1, 0)
+        +     for b in range(2):
+        +         set_flag(M, MTE1, b)
+        +         set_flag(MTE1, MTE2, b)
+              for i in range(TRIPS):
+                  at, b = 256 * i, i % 2
+        +         wait_flag(MTE1, MTE2, b)
+                  MTE2(read=GM[at : at + 256], write=x[b])
+                  set_flag(MTE2, MTE1, b)
+                  wait_flag(MTE2, MTE1, b)
+                  wait_flag(M, MTE1, b)
+                  MTE1(read=x[b], write=a[b])
+        +         set_flag(MTE1, MTE2, b)
+                  set_flag(MTE1, M, b)
+                  wait_flag(MTE1, M, b)
+                  pipe_barrier(M)
+                  M(read=a[b], write=L0C[0:256])
+                  set_flag(M, MTE1, b)
+        -     wait_flag(M, MTE1, 0)
+        +     for b in range(2):
+        +         wait_flag(M, MTE1, b)
+        +         wait_flag(MTE1, MTE2, b)
+    """,
+    hints=[
+        "There are two mistakes. For the deadlock: which halves of a does the prologue call empty?",
+        "For the data race: x has a full flag, from MTE2 to MTE1. Where is its empty flag?",
+        "Each half of x and of a needs an empty flag, which the prologue sets and the epilogue "
+        "waits for.",
+    ],
+    lesson="MTE1 is the consumer of x and the producer of a, so it has a flag in each direction on "
+    "both sides. The deadlock hid the data race, because the kernel never reached its third tile.",
+)
+
 pipeline = Repair(
     name="pipeline",
     title="A cube and two vectors in a pipeline",

@@ -1,7 +1,36 @@
-"""The first four puzzles, from one missing flag to a double buffer."""
+"""The first five puzzles, from a guided schedule to a double buffer."""
 
 from labcore.races.puzzles.breaking import Aim, Break
 from labcore.races.puzzles.repairing import RESTART, Repair
+from labcore.races.puzzles.scheduling import Lead, Scheduling
+
+first_move = Scheduling(
+    name="first_move",
+    title="You are the scheduler",
+    kernel="""
+        x, y = UB[0:256], UB[256:512]
+        MTE2(read=GM[0:256], write=x)
+        set_flag(MTE2, V, 0)
+        MTE2(read=GM[256:512], write=y)
+        wait_flag(MTE2, V, 0)
+        V(read=x)
+        V(read=y)
+    """,
+    goal="wrong read",
+    guide=[
+        Lead("step MTE2", "V must wait for a flag, but the load pipe can move. Press Step MTE2."),
+        Lead("land 1", "The copy is in flight, and x still holds junk. Press Land."),
+        Lead("step MTE2", "Now x holds tile 0, so the flag can be set. Press Step MTE2."),
+    ],
+    after_guide="Now both pipes can move, and you choose. Can you make V read junk?",
+    winning="step MTE2, land 1, step MTE2, step V, step V, step V",
+    hints=[
+        "The flag makes V wait for the load into x. What makes V wait for the load into y?",
+        "You do not have to be fair. Leave MTE2 alone, and step only V.",
+    ],
+    lesson="The flag was set before the second load, so it says nothing about y. A real chip may "
+    "choose any order that you can choose here. One bad order is enough to make a kernel wrong.",
+)
 
 missing_flag = Repair(
     name="missing_flag",
@@ -131,7 +160,7 @@ double_buffer = Repair(
         "First make it correct: put pipe_barrier(ALL) after each of the three instructions, and "
         "look at how the pipes take turns.",
         "Now replace the barriers. Each buffer needs a full flag and an empty flag, as in "
-        "puzzle 3.",
+        "puzzle 4.",
         "Each half is a buffer of its own, so it needs flags of its own: use b as the id.",
         "The prologue must set all four empty flags, and the epilogue must wait for all four.",
     ],
