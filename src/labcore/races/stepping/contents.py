@@ -103,7 +103,7 @@ class Contents:
             return source.data
         if source.data.tile is None:
             return Data(f"line {instruction.line}'s result")
-        return Data(f"a result from tile {source.data.tile}", source.data.tile)
+        return Data(f"tile {source.data.tile}'s result", source.data.tile)
 
 
 def intended(program: Program) -> Contents:

@@ -39,7 +39,7 @@ def schedule() -> list[Picture]:
 def scene() -> list[Picture]:
     """The rows of moves/machine_rows.py."""
     description = "Who can move, the copies in flight, and what the buffers and barriers hold"
-    return [_board(description, row_height=24, left_margin=74)]
+    return [_board(description, row_height=24, left_margin=86)]
 
 
 def schedule_or_scene() -> list[Picture]:

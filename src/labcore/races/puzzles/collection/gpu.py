@@ -201,10 +201,11 @@ wrong_parity = Repair(
               for i in range(STAGES - 1):
                   load(i)
               for i in range(TRIPS):
-                  s, lap, out = i % STAGES, i // STAGES, 4096 + 128 * i
+                  s, lap = i % STAGES, i // STAGES
+                  product = GM[4096 + 128 * i : 4224 + 128 * i]
                   load(i + STAGES - 1)
                   wait_parity(full[s], lap % 2)
-                  copy_async(read=x[s], write=GM[out : out + 128], bar=done)  # multiply
+                  copy_async(read=x[s], write=product, bar=done)  # multiply
         -         wait_parity(done, lap % 2)
         +         wait_parity(done, i % 2)
     """,

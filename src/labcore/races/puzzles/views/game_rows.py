@@ -2,6 +2,7 @@
 
 from labcore.panel import Action, Frame
 from labcore.races.puzzles.scheduling import Game, Lead, Scheduling, name_of
+from labcore.races.stepping.contents import is_copy
 from labcore.races.views.moves import narration
 from labcore.races.views.moves.machine_rows import SceneBoard
 from labcore.races.views.moves.scene import Scene
@@ -15,6 +16,7 @@ def game_frame(puzzle: Scheduling, game: Game) -> Frame:
     reading = narration.of_last_move(scene)
     if game.is_over:
         reading = game.verdict()
+    marks = narration.line_marks(scene, scene.machine.movers, game.wrong_lines())
     lead = _next_lead(puzzle, game)
     title = f"Goal: {puzzle.task}"
     if lead:
@@ -26,7 +28,7 @@ def game_frame(puzzle: Scheduling, game: Game) -> Frame:
         board.data(),
         {"rows": board.depth},
         actions=_buttons(scene, game, lead),
-        listings=[narration.listing(scene, title, game.wrong_lines())],
+        listings=[narration.listing(scene, title, marks)],
         verdict="right" if game.is_won else "wrong" if game.is_over else "",
     )
 
@@ -55,4 +57,7 @@ def _buttons(scene: Scene, game: Game, lead: Lead | None) -> list[Action]:
     for name, move in options.items():
         if move.action == "finish":
             buttons.append(button(f"Land {narration.cargo(scene, move.instruction)}", name))
+    has_copies = any(is_copy(instruction) for instruction in scene.program.instructions)
+    if has_copies and not game.machine.in_flight:
+        buttons.append(Action("Land a copy", None))
     return buttons

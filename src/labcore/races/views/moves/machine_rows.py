@@ -18,12 +18,13 @@ MOST_MOVERS = 8
 MOST_IN_FLIGHT = 4
 MOST_BARRIERS = 8
 MOST_FLAGS = 4
-LONGEST_NAME = 12  # in the left margin
+LONGEST_NAME = 13  # in the left margin
 LONGEST_LABEL = 40
 
 # A row is 1 deep.
 SECTION_GAP = 0.35
 ROW_GAP = 0.07
+SIDE_GAP = 0.04
 PARITY_WIDTH = 0.8
 PARITY_ROLES = ("after", "before")
 
@@ -52,7 +53,9 @@ class SceneBoard(Board):
         elif isinstance(machine, PipeMachine) and scene.program.flags:
             self._add_flags(machine)
 
-    def _box(self, label: str, role: str, *, left: float = 0, right: float = BOARD_WIDTH) -> Box:
+    def _box(
+        self, label: str, role: str, *, left: float = SIDE_GAP, right: float = BOARD_WIDTH
+    ) -> Box:
         """A box in the current row."""
         return Box(
             left=left,
@@ -111,7 +114,7 @@ class SceneBoard(Board):
         label = f"holds {data.name}"
         if isinstance(buffer.owner, Core) and len(scene.program.cores) > 1:
             label = f"on {buffer.owner}, {label}"
-        if misread and (misread.region, misread.owner) == (buffer.region, buffer.owner):
+        if misread and _same_place(misread, buffer):
             box = self._box(f"✗ {label}", "alert")
         elif data.tile is None:
             box = self._box(label, "neutral")._replace(faint=data == JUNK)
@@ -120,7 +123,7 @@ class SceneBoard(Board):
         just_written = False
         if scene.last and scene.last.touches_memory:
             writes = [each for each in scene.last.instruction.accesses if each.write]
-            just_written = any(each[:2] == buffer[:2] for each in writes)
+            just_written = any(_same_place(each, buffer) for each in writes)
         self._add_row(scene.name_of(buffer.region), box._replace(ringed=just_written))
 
     def _add_barrier(self, machine: WarpMachine, barrier: Barrier) -> None:
@@ -129,7 +132,7 @@ class SceneBoard(Board):
         is_news = last is not None and is_arrival(last) and last.instruction.operands[0] is barrier
         split = BOARD_WIDTH - PARITY_WIDTH
         label = f"phase {phase}: {arrived} of {barrier.count} arrived"
-        progress = self._box(label, "neutral", right=split - ROW_GAP)
+        progress = self._box(label, "neutral", right=split - SIDE_GAP)
         parity = self._box(f"parity {phase % 2}", PARITY_ROLES[phase % 2], left=split)
         self._add_row(
             barrier.name,
@@ -146,6 +149,10 @@ class SceneBoard(Board):
             times = f", {count} times" if count > 1 else ""
             label = f"▲ {sender} to {receiver}, id {id}{times}"
             self._add_row("" if number > 0 else "flags", self._box(label, "queue"))
+
+
+def _same_place(one: Access, other: Access) -> bool:
+    return one.region == other.region and one.owner == other.owner
 
 
 def _line(instruction: Instruction) -> str:

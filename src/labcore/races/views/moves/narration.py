@@ -1,26 +1,27 @@
 """A move in words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from labcore.panel import LineMark, Listing
 from labcore.races.model.instructions import Instruction
+from labcore.races.model.program import Lane
 from labcore.races.stepping.contents import is_copy
 from labcore.races.stepping.machine import Move
 from labcore.races.stepping.warps import WarpMachine, is_arrival
 from labcore.races.views.moves.scene import Scene, mover_name
 
 MOST_ACCESSES_TOLD = 3
-MOST_LINES_MARKED = 8
+MOST_LINES_MARKED = 12
 
 
-def of_last_move(scene: Scene) -> str:
-    """What has just happened."""
+def of_last_move(scene: Scene, *, with_data: bool = True) -> str:
+    """What has just happened, and what it read and wrote."""
     move = scene.last
     if move is None:
         return "Nothing has moved yet."
     sentences = [_what_moved(scene, move)]
-    if move.touches_memory:
+    if move.touches_memory and with_data:
         sentences.append(_reads_and_writes(scene, move))
     if isinstance(scene.machine, WarpMachine) and is_arrival(move):
         sentences.append(_arrival(scene.machine, move))
@@ -106,19 +107,21 @@ def cargo(scene: Scene, copy: Instruction) -> str:
     return f"{what} → {where}"
 
 
-def listing(scene: Scene, title: str, wrong_lines: Iterable[int]) -> Listing:
+def listing(scene: Scene, title: str, marks: list[LineMark]) -> Listing:
     """The kernel, to go beside the board. It has half its usual indents, to make it narrower."""
     text = re.sub(r"(?m)^ +", lambda indent: indent[0][::2], scene.program.text)
-    marks = [LineMark(line) for line in wrong_lines] + _line_marks(scene)
     return Listing(title, text, marks, half=True, small=True)
 
 
-def _line_marks(scene: Scene) -> list[LineMark]:
-    """Where each pipe or warp is."""
+def line_marks(
+    scene: Scene, movers: Collection[Lane], wrong_lines: Iterable[int]
+) -> list[LineMark]:
+    """The lines that have gone wrong, and where each of these pipes or warps is."""
     machine = scene.machine
-    marks = []
+    marks = [LineMark(line) for line in wrong_lines]
     for lane in machine.movers:
-        if instruction := machine.upcoming(lane):
+        instruction = machine.upcoming(lane)
+        if instruction and lane in movers:
             name = mover_name(lane, scene.program)
             if machine.step_in_turn(lane):
                 marks.append(LineMark(instruction.line, name, "gpu"))

@@ -19,7 +19,6 @@ from labcore.races.views.moves.machine_rows import SceneBoard
 from labcore.races.views.moves.scene import Scene
 
 MOST_WORK = 200_000  # for each schedule, so that a panel answers at once
-LONGEST_LISTING = 60  # lines
 
 DEADLOCK = "deadlock"
 
@@ -76,9 +75,9 @@ class Playback:
         is_over = move == len(moves)
         focus = self._fault.bytes if isinstance(self._fault, Race) else None
         scene = Scene(self._schedules.machine(), moves[:move], focus)
-        reading = narration.of_last_move(scene)
         wrong_lines: tuple[int, ...] = ()
         wrong = self._misreading(scene) if is_over else None
+        reading = narration.of_last_move(scene, with_data=wrong is None)
         if is_over:
             ending = self._ending(scene, wrong)
             reading += f" {ending.text}"
@@ -88,7 +87,7 @@ class Playback:
         if self._fault is DEADLOCK or self._findings.program.has_warps:
             busy.update(lane for lane in scene.machine.movers if scene.machine.upcoming(lane))
         board = SceneBoard(scene, busy, wrong.real.access if wrong else None)
-        has_room = len(scene.program.source) <= LONGEST_LISTING
+        marks = narration.line_marks(scene, busy, wrong_lines)
         return Frame(
             reading,
             board.data(),
@@ -99,7 +98,7 @@ class Playback:
                 Action("To the end", None if is_over else {"move": len(moves)}),
             ],
             controls={"move": replace(player, high=len(moves), hidden=False)},
-            listings=[narration.listing(scene, "", wrong_lines)] if has_room else [],
+            listings=[narration.listing(scene, "", marks)],
             verdict="" if not is_over else "right" if self._fault is None else "wrong",
         )
 

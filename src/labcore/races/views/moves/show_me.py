@@ -1,8 +1,9 @@
 """Show me: a button that plays a finding's schedule, in a panel whose editor is named `kernel`."""
 
 from dataclasses import replace
+from typing import cast
 
-from labcore.panel import Action, Frame, Note, Player, Slider
+from labcore.panel import Action, Code, Frame, Note, Player, Slider
 from labcore.races.checker.cautions import Caution
 from labcore.races.checker.conflicts import Race
 from labcore.races.checker.doubts import Doubt
@@ -51,12 +52,15 @@ def with_show_me(frame: Frame, findings: Findings | None, shown: int, move: int)
     if move == 0:
         reading = f"{about} Press Play, or Next move, to watch a schedule in which it goes wrong."
         playing = replace(playing, reading=reading)
+    [listing] = playing.listings  # the editor has the same text, so it takes the marks instead
+    editor = replace(cast(Code, frame.controls["kernel"]), marks=listing.marks)
     return replace(
         playing,
+        listings=[],
         data={name: [] for name in frame.data} | dict(playing.data),
         params={**frame.params, **playing.params},
         actions=[*playing.actions, *others],
-        controls={**frame.controls, **playing.controls},
+        controls={"kernel": editor, **playing.controls},
     )
 
 
