@@ -62,9 +62,9 @@ class _Places:
         extra_pieces = 0  # beyond the first of each place
         for access in accesses:
             region, owner = access.region, access.owner
-            number = self.numbers.get((region, owner))
-            if number is None:
-                number = self.numbers[region, owner] = len(self.numbers)
+            new_number = len(self.numbers)
+            number = self.numbers.setdefault((region, owner), new_number)
+            if number == new_number:
                 pieces = self.pieces_by_memory[region.space, owner]
                 for start, end in region.spans:
                     pieces.append((start, end, number))

@@ -159,9 +159,9 @@ class Lowering:
         self, kind: Literal["access", "post", "take"], instruction: Instruction, pipe: Pipe
     ) -> Step:
         lanes = self.lanes[instruction.core]
-        if pipe not in lanes:
-            lanes[pipe] = Lane(instruction.core, pipe)
-        lane = lanes[pipe]
+        lane = lanes.get(pipe)
+        if lane is None:
+            lane = lanes[pipe] = Lane(instruction.core, pipe)
         position = len(lane.steps) + 1
         index = len(self.steps)
         step = Step(kind, instruction, lane, position, index)
