@@ -24,7 +24,9 @@ INTERRUPTED = 130  # as shells report Ctrl+C
 
 def _command_addresses() -> dict[str, str]:
     """Where each command is defined. It is imported only when it is needed."""
-    addresses = {name: f"labcore.course.commands:{name}" for name in ("book", "lab", "problems")}
+    addresses = {name: f"labcore.course.commands:{name}" for name in ("book", "lab")}
+    for name in ("problems", "exam", "assign", "grade"):
+        addresses[name] = f"labcore.marking.commands:{name}"
     for chapter in CHAPTERS:
         for name in chapter.commands:
             addresses[name] = f"labcore.{chapter.name}.commands:{name}"

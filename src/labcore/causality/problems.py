@@ -13,7 +13,7 @@ from labcore.text import counted
 PROCESSES = "ABC"
 
 
-def _run(dice: Random) -> tuple[Run, str]:
+def small_run(dice: Random) -> tuple[Run, str]:
     """A small run with a few messages, and its script, grouped by process."""
     while True:
         lines = random_script(dice.getrandbits(32), PROCESSES, 10).splitlines()
@@ -51,7 +51,7 @@ def _longest_path(run: Run, last: Event) -> list[Event]:
 
 def order_of_two_events(dice: Random) -> Problem:
     """Before, after or concurrent"""
-    run, script = _run(dice)
+    run, script = small_run(dice)
     pairs = [(a, b) for a in run for b in run if a.process != b.process]
     order = dice.choice(sorted({a.compare(b) for a, b in pairs}))
     a, b = dice.choice([(a, b) for a, b in pairs if a.compare(b) is order])
@@ -69,7 +69,7 @@ def order_of_two_events(dice: Random) -> Problem:
 
 def size_of_a_past(dice: Random) -> Problem:
     """The size of an event's past"""
-    run, script = _run(dice)
+    run, script = small_run(dice)
     event = _one_that_has_heard(run, dice)
     past = run.past(event)
     return Problem(
@@ -83,7 +83,7 @@ def size_of_a_past(dice: Random) -> Problem:
 
 def lamport_time(dice: Random) -> Problem:
     """Lamport time"""
-    run, script = _run(dice)
+    run, script = small_run(dice)
     event = _one_that_has_heard(run, dice)
     path = _longest_path(run, event)
     return Problem(
@@ -113,7 +113,7 @@ def count_concurrent_pairs(dice: Random) -> Problem:
 
 def consistent_cut(dice: Random) -> Problem:
     """Is this cut consistent?"""
-    run, script = _run(dice)
+    run, script = small_run(dice)
     wanted = dice.random() < 0.5
     for _ in range(50):
         cut = {process: dice.randint(1, len(own)) for process, own in run.processes.items()}

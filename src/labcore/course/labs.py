@@ -93,16 +93,16 @@ def hand_out(folder: Path, *, solutions: bool = False) -> dict[Path, bool]:
         copy.parent.mkdir(parents=True, exist_ok=True)
         copied[copy] = not copy.exists()
         if copied[copy]:
-            _write_whole(copy, notebook.read_bytes())
+            write_whole(copy, notebook.read_bytes())
     return copied
 
 
-def _write_whole(path: Path, content: bytes) -> None:
-    """Write beside `path` and rename, so that a full disk never leaves half a notebook."""
+def write_whole(path: Path, content: bytes) -> None:
+    """Write beside `path` and rename, so that a full disk never leaves half a file."""
     unfinished = path.with_name(f".{path.name}.unfinished")
     try:
         unfinished.write_bytes(content)
-        unfinished.rename(path)
+        unfinished.replace(path)
     except OSError as error:
         raise InputError(f"{path} was not written: {error.strerror}") from None
     finally:

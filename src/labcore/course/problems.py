@@ -18,12 +18,13 @@ class Problem(NamedTuple):
     """A question, the answer that the model gives, and how to reach it by hand."""
 
     question: str
-    answer: float | str  # a number, or one of `choices`
+    answer: float | str  # a number, one of `choices`, or a name
     working: str
     unit: str = ""
     decimals: int = 0  # a typed number must agree this far; with 0, a whole answer exactly
     choices: Sequence[str] = ()
     listing: str = ""  # a kernel, a log or a table that the question is about
+    within: float = 0  # for an estimate or a reading, how far from the answer it may be
 
     @property
     def _exact(self) -> Decimal:
@@ -38,28 +39,37 @@ class Problem(NamedTuple):
         form = []
         if self.unit not in ("", "×"):
             form.append(f"in {self.unit}")
-        if self.decimals > 0:
+        if self.within:
+            form.append(f"to within {self.within:,}")
+        elif self.decimals > 0:
             form.append(f"to {counted(self.decimals, 'decimal place')}")
         if not form:
             return self.question
         return f"{self.question} Answer {', '.join(form)}."
 
     @property
-    def solution(self) -> str:
-        """The answer, with its unit, and then the working."""
+    def written_answer(self) -> str:
+        """The answer, with its unit."""
         shown = self.answer if isinstance(self.answer, str) else f"{self._exact:,.{self.decimals}f}"
         space = "" if self.unit in ("", "%", "×") else " "
-        return f"{shown}{space}{self.unit}. {self.working}"
+        return f"{shown}{space}{self.unit}"
+
+    @property
+    def solution(self) -> str:
+        """The answer, and then the working."""
+        return f"{self.written_answer}. {self.working}"
 
     def accepts(self, typed: str) -> bool:
         """Whether this is the answer. What cannot be read as one is an InputError."""
         if isinstance(self.answer, str):
             chosen = _plainly(typed)
-            if chosen not in [_plainly(choice) for choice in self.choices]:
+            if self.choices and chosen not in [_plainly(choice) for choice in self.choices]:
                 raise InputError(f"Answer with one of: {', '.join(self.choices)}")
             return chosen == _plainly(self.answer)
         value = self._number_in(typed)
         answer = Fraction(str(self.answer))
+        if self.within:
+            return abs(value - answer) <= Fraction(str(self.within))
         if self.decimals == 0 and answer.denominator == 1:
             return value == answer
         half_the_last_digit = Fraction(1, 2 * 10**self.decimals)
@@ -67,16 +77,26 @@ class Problem(NamedTuple):
 
     def _number_in(self, typed: str) -> Fraction:
         """The number that was typed, in this problem's unit."""
-        given = quantity(typed)
+        given = quantity(self._without_its_noun(typed))
         if self.unit:
             value = given.converted_to(self.unit)
             if value is None:
                 raise InputError(f"Answer in {self.unit}, not in {given.unit!r:.40}")
             return value
         # A count has no unit, but may name what the question counts, as "5 events" does.
-        if given.unit and _stem(given.unit) not in map(_stem, self.question.split()):
+        if given.unit and not self._mentions(given.unit):
             raise InputError(f"Answer with the number alone, without {given.unit!r:.40}")
         return given.number
+
+    def _without_its_noun(self, typed: str) -> str:
+        """To "which step?", people answer "step 5" or "ProfilerStep#5". Both mean 5."""
+        named = re.fullmatch(r"\s*(?:profiler)?([a-z]+)\s*#?\s*(\d+)\.?\s*", typed, re.IGNORECASE)
+        if named and f"which {named[1].lower()} " in self.question.lower():
+            return named[2]
+        return typed
+
+    def _mentions(self, noun: str) -> bool:
+        return _stem(noun) in map(_stem, self.question.split())
 
 
 def _plainly(text: str) -> str:
