@@ -8,6 +8,7 @@ from benchmarks import (
     build,
     causality,
     latency,
+    marking,
     offsets,
     overlap,
     paint,
@@ -27,6 +28,7 @@ COMMANDS = {
     "races": races.races,
     "offsets": offsets.offsets,
     "records": records.records,
+    "assign": marking.assign,
     "ranks": overlap.ranks,
 }
 BOOK = {"paint": paint.paint, "visit": visit.visit, "rebuild": build.rebuild}

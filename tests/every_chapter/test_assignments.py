@@ -1,6 +1,6 @@
 """What holds for every chapter's assignment and exam questions.
 
-`python -m benchmarks --only marking` holds 200 students to the same three rules.
+`python -m benchmarks --only assign` holds 200 students to the same three rules.
 """
 
 import re

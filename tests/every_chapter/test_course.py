@@ -1,11 +1,13 @@
 """What holds for every chapter's exercises, problems and lab."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
 
 import nbformat
+import pytest
 
 from labcore.course import labs
 from labcore.course.location import course_root
@@ -68,6 +70,43 @@ def test_the_handed_out_lab_is_in_step_with_its_solution(chapter):
     assert solved.read_text(encoding="utf-8") == labs.graded(solved), advice
     assert handed_out.read_text(encoding="utf-8") == labs.unsolved(solved), advice
     nbformat.validate(nbformat.read(handed_out, 4))
+
+
+def solved_cells(chapter):
+    return nbformat.read(course_root() / f"labs/solutions/{chapter}.ipynb", 4).cells
+
+
+def test_a_table_of_the_visible_answers_fails_the_hidden_tests(chapter, monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    for address, exercise in chapters.lab_exercises(chapter).items():
+        if isinstance(exercise, KernelExercise):
+            continue  # it takes no arguments, and is checked with every number of iterations
+        check = rf"exercises\.{address.partition(':')[2]}\.check\((\w+)\)"
+        [cell] = [cell for cell in solved_cells(chapter) if re.search(check, cell.source)]
+        answers = {repr(case): exercise.expected(*case) for case in exercise.cases}
+
+        def table(*case, answers=answers):
+            return answers.get(repr(case), next(iter(answers.values())))
+
+        function = re.search(check, cell.source)[1]
+        names = {"exercises": chapters.part(chapter, "exercises"), function: table}
+        exec(labs.HIDDEN_TESTS.sub("", cell.source), names)
+        with pytest.raises(AssertionError, match="✗ table"):
+            exec(cell.source, names)
+
+
+def test_each_written_answer_has_a_rubric_and_two_samples(chapter):
+    cells = [cell.source for cell in solved_cells(chapter) if cell.cell_type == "markdown"]
+    answers = [source for source in cells if "BEGIN SOLUTION" in source]
+    assert answers
+    for answer in answers:
+        assert re.findall(r"(?m)^\*\*(.+)\*\*", answer) == [
+            "Rubric",
+            "A strong answer",
+            "A weak answer",
+        ]
+        assert answer.count("- Half a point for") == 2 * labs.POINTS_FOR_WORDS
+        assert "Neither is a student's work" in answer
 
 
 def test_the_unsolved_lab_runs_to_its_end_and_passes_nothing(chapter, tmp_path):

@@ -21,9 +21,10 @@ import pytest
 from labcore.course.exercise import Exercise
 from labcore.course.location import course_root
 from labcore.course.notebooks import Code, pieces
+from labcore.marking import fresh_cases
 from labcore.races.exercises import KernelExercise
 from tests import chapters
-from tests.mutation import arguments, solutions
+from tests.mutation import solutions
 from tests.mutation.mutants import mutants
 
 RANDOM_CASES = 200
@@ -83,7 +84,7 @@ def first_failure(checks, function):
 
 def wrong_mutants_that_pass(exercise, name, lab_solution):
     dice = Random(name)
-    random_cases = [getattr(arguments, name)(dice) for _ in range(RANDOM_CASES)]
+    random_cases = [getattr(fresh_cases, name)(dice) for _ in range(RANDOM_CASES)]
     second_solution = getattr(solutions, name)
     own_checks = one_check_for_each(exercise.cases, exercise.expected)
     model_checks = one_check_for_each(random_cases[:CASES_FOR_THE_MODEL], exercise.expected)

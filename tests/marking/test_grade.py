@@ -70,7 +70,7 @@ def test_a_misnamed_file_is_marked_and_reported(ours, path):
     row = ours.grade({path: ours.key, "007/.DS_Store": b"\0", "__MACOSX/007/._answers.txt": b"\0"})
     assert (row["points"], ours.done.status) == (FULL, 0)
     assert path.split("/")[0] in row["note"]
-    assert row["note"] in ours.done.out
+    assert row["note"] in " ".join(ours.done.out.split())
 
 
 @pytest.mark.parametrize("path", ["007.zip", "007/work.ZIP", "upload.zip"])
@@ -120,7 +120,8 @@ def test_a_solved_copy_beside_the_blank_one_is_the_one_marked(ours):
 def test_what_cannot_be_read_gets_no_mark_rather_than_zero(ours, files, note):
     row = ours.grade({name: ours.blank if data is None else data for name, data in files.items()})
     assert (row["points"], row["task"], ours.done.status) == ("", "", 1)
-    assert note in row["note"] and note in ours.done.out and note in ours.feedback
+    assert note in row["note"] and note in ours.feedback
+    assert note in " ".join(ours.done.out.split())
     assert "The right answer" not in ours.feedback
 
 
@@ -143,6 +144,13 @@ def test_a_classmates_file_and_a_second_version_are_pointed_out(ours):
     theirs = (ours.course / "key/8/answers.txt").read_bytes()
     note = ours.grade({"007/answers.txt": theirs, "007/answers2.txt": ours.key})["note"]
     assert "set for student 8" in note and "also 007/answers2.txt" in note
+    assert "The right answer" not in ours.feedback
+
+
+def test_a_blank_file_gets_zero_with_a_note_and_is_not_told_the_answers(ours):
+    row = ours.grade({"007/answers.txt": ours.blank})
+    assert (row["points"], row["note"]) == ("0", "answers.txt is as it was handed out.")
+    assert "The right answer" not in ours.feedback
 
 
 def test_part_marks_and_feedback(ours):

@@ -2,6 +2,9 @@
 
 import re
 
+import pytest
+
+from labcore.course.location import course_root
 from tests import chapters
 
 
@@ -42,3 +45,11 @@ def test_what_cannot_be_done_is_refused(labcore, tmp_path):
     assert "needs the --seed" in labcore("exam", "--answers").err
     assert "no chapter 'steam'" in labcore("exam", "steam").err
     assert "must end in .html" in labcore("problems", "races", "--out", tmp_path / "a.pdf").err
+
+
+@pytest.mark.parametrize(("name", "flags"), [("paper", []), ("notes", ["--answers"])])
+def test_the_manuals_sample_exam_is_up_to_date(labcore, tmp_path, name, flags):
+    sample = f"docs/sample-exam/{name}.html"
+    labcore("exam", "--seed", 1, *flags, "--out", tmp_path / "new.html")
+    new, saved = (p.read_text("utf-8") for p in (tmp_path / "new.html", course_root() / sample))
+    assert new == saved, f"run: labcore exam --seed 1 {' '.join(flags)} --out {sample}"

@@ -5,8 +5,9 @@ import math
 import os
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
+from random import Random
 from typing import Any, NamedTuple
 
 from labcore.text import shortened
@@ -18,6 +19,8 @@ READERS_FILE = "<your code>"
 
 LONGEST_SHOWN = 200
 """A message shows at most this many characters of a value."""
+
+FRESH_CASES = 100
 
 LARGEST_EXACT_FLOAT = 2**53
 FLOAT_HINT = (
@@ -60,6 +63,11 @@ class Exercise:
         if not verdict.passed and os.environ.get("NBGRADER_EXECUTION"):
             raise AssertionError(verdict.message)
         return verdict.passed
+
+    def check_afresh(self, function: Function, case: Callable[[Random], tuple[Any, ...]]) -> None:
+        """A lab's hidden test: `check`, on new cases each time, so that no table can pass."""
+        dice = Random()
+        replace(self, cases=[case(dice) for _ in range(FRESH_CASES)]).check(function)
 
     def judge(self, function: Function) -> Verdict:
         """Try every case, and describe the first that fails."""

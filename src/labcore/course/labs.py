@@ -17,6 +17,7 @@ BLANKS = {
     "markdown": r"*Your answer here.*",
 }
 CHECK = re.compile(r"(\w+)\.check\(")
+HIDDEN_TESTS = re.compile(r"\n*### BEGIN HIDDEN TESTS\n.*?### END HIDDEN TESTS", re.S)
 POINTS_FOR_CODE = 2  # nbgrader gives these for a check that passes
 POINTS_FOR_WORDS = 1  # and offers the instructor these for a written answer
 NBGRADER: dict[str, Any] = {"schema_version": 3, "task": False}
@@ -59,12 +60,13 @@ def _check_metadata(exercise: str) -> dict[str, Any]:
 
 
 def unsolved(solved: Path) -> str:
-    """The text of the students' notebook: no solutions."""
+    """The text of the students' notebook: no solutions, and no hidden tests."""
     notebook = json.loads(solved.read_text(encoding="utf-8"))
     for number, cell in enumerate(notebook["cells"], 1):
         source = SOLUTION.sub(BLANKS[cell["cell_type"]], "".join(cell["source"]))
-        if re.search("### (BEGIN|END) SOLUTION", source):
-            raise InputError(f"{solved}: cell {number} has a solution marker without its partner")
+        source = HIDDEN_TESTS.sub("", source)
+        if re.search("### (BEGIN|END) (SOLUTION|HIDDEN TESTS)", source):
+            raise InputError(f"{solved}: cell {number} has a marker without its partner")
         cell["source"] = source.splitlines(keepends=True)
     return _text(notebook)
 

@@ -11,5 +11,6 @@ Read the files in this order:
 - handed_in.py: finding each student's files among those that were handed in.
 - marks.py: marking them.
 - results.py, charts.py: the table of marks, the pages of feedback, and the picture.
+- fresh_cases.py: the arguments for the labs' hidden tests.
 - commands.py: `problems`, `exam`, `assign` and `grade`.
 """

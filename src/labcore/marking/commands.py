@@ -7,7 +7,7 @@ import statistics
 import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -21,7 +21,7 @@ from labcore.marking.handed_in import Submission, sort_out
 from labcore.marking.marks import Result, mark
 from labcore.marking.roster import read_roster
 from labcore.marking.sheets import Sheet, as_page, as_text
-from labcore.panel import Frame, Note, Table
+from labcore.panel import Frame, Note
 from labcore.text import counted, figure, listed, printable
 
 NAMES = [chapter.name for chapter in CHAPTERS]
@@ -167,11 +167,11 @@ def _grade(args: Namespace) -> Report:
 
     doubtful = [result for result in marked if result.doubts]
     unusual = [result for result in marked if result.notes and not result.doubts]
-    text: list[str | Note | Table] = [
+    text: list[str | Note] = [
         _summary(marked),
         f"The marks are in {args.out}, and a page for each student is in {feedback}.",
-        _remarks("Look at these yourself. A mark that could not be given is left empty", doubtful),
-        _remarks("Marked, with a note", unusual),
+        _remarks("Look at these yourself. A mark that could not be given is left empty.", doubtful),
+        _remarks("Marked, with a note:", unusual),
     ]
     for stray in pile.strays:
         advice = "was not marked. If it is a student's work, put it in a folder named by their id"
@@ -208,12 +208,17 @@ def _summary(marked: Sequence[Result]) -> str:
     return summary
 
 
-def _remarks(title: str, marked: Sequence[Result]) -> Table:
-    rows = []
+def _remarks(title: str, marked: Sequence[Result]) -> str:
+    """A list of the remarks on these results. Students with the same remark share an item."""
+    ids_by_remark = defaultdict(list)
     for result in marked:
-        points = "none" if result.points is None else str(result.points)
-        rows.append((points, result.entry.student.id, printable(result.remarks)))
-    return Table(title, ["Points", "Id", "Note"], rows, left=[1, 2])
+        ids_by_remark[result.remarks].append(result.entry.student.id)
+    items = [printable(f"{', '.join(ids)}: {remark}") for remark, ids in ids_by_remark.items()]
+    lines = [
+        textwrap.fill(item, LINE_WIDTH, initial_indent="- ", subsequent_indent="  ")
+        for item in items
+    ]
+    return "\n".join([title, *lines]) if lines else ""
 
 
 def _frame(marked: Sequence[Result]) -> Frame:

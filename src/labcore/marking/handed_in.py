@@ -156,6 +156,7 @@ class Choice(NamedTuple):
     file: File | None
     notes: Sequence[str] = ()
     doubts: Sequence[str] = ()  # the marks may be wrong until someone has looked into these
+    is_blank: bool = False
 
 
 def choose(files: Sequence[File], name: str, blank: str, student_id: str) -> Choice:
@@ -175,7 +176,7 @@ def choose(files: Sequence[File], name: str, blank: str, student_id: str) -> Cho
         others = f", only {listed([file.path.name for file in files])}" if files else ""
         return Choice(None, doubts=[f"There is no {name}{others}."])
     if not changed:
-        return Choice(readable[0], notes=[f"{name} is as it was handed out."])
+        return Choice(readable[0], notes=[f"{name} is as it was handed out."], is_blank=True)
 
     chosen = min(changed, key=lambda file: (file.path.name != name, len(file.path.parts)))
     notes = []

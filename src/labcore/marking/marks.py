@@ -20,6 +20,7 @@ class Mark(NamedTuple):
 
     points: int | None
     remark: str
+    is_final: bool = False  # if not, the file may be handed in again, so its answers stay hidden
 
 
 NOT_READ = Mark(None, "No answer could be read, so this has not been marked.")
@@ -64,18 +65,19 @@ def mark(entry: Entry, submission: Submission) -> Result:
 
     notes = list(submission.notes)
     doubts: list[str] = []
-    texts = {}
     for name, blank in answer_files(entry.student.id, entry.scheme, solved=False).items():
         choice = choose(submission.files, name, blank, entry.student.id)
         notes += choice.notes
         doubts += choice.doubts
-        if choice.file:
-            texts[name] = choice.file.text
-
-    if ANSWERS in texts:
-        marks |= _mark_answers(parts, texts[ANSWERS], doubts)
-    if kernel and KERNEL in texts:
-        marks[KERNEL] = _mark_kernel(kernel, texts[KERNEL], doubts)
+        if choice.file is None:
+            continue
+        if kernel and name == KERNEL:
+            given = {KERNEL: _mark_kernel(kernel, choice.file.text, doubts)}
+        else:
+            given = _mark_answers(parts, choice.file.text, doubts)
+        is_the_right_file = not choice.doubts and not choice.is_blank
+        for label, each in given.items():
+            marks[label] = each._replace(is_final=is_the_right_file and each.points is not None)
     return Result(entry, marks, notes, doubts)
 
 
@@ -92,19 +94,19 @@ def _mark_answers(parts: Mapping[str, Part], text: str, doubts: list[str]) -> di
         try:
             marks[label] = _mark_answer(part, answers, quoted)
         except InputError as error:
-            marks[label] = Mark(None, f'You wrote "{quoted}", which cannot be marked. {error}.')
+            marks[label] = Mark(None, f'"{quoted}" cannot be marked. {error}.')
             doubts.append(f'Answer {label}, "{quoted}", cannot be marked: {error}.')
     return marks
 
 
 def _mark_answer(part: Part, answers: Sequence[str], quoted: str) -> Mark:
     if not answers:
-        return Mark(0, "You gave no answer.")
+        return Mark(0, "There is none.")
     if len(answers) > 1:
         raise InputError("Give only one answer")
     if part.problem.accepts(answers[0]):
-        return Mark(part.marks, f'You wrote "{quoted}", which is right.')
-    return Mark(0, f'You wrote "{quoted}", which is not right.')
+        return Mark(part.marks, f'"{quoted}" is right.')
+    return Mark(0, f'"{quoted}" is not right.')
 
 
 def _mark_kernel(kernel: Kernel, text: str, doubts: list[str]) -> Mark:

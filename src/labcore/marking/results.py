@@ -82,7 +82,6 @@ def write_feedback(chapter: str, results: Sequence[Result], folder: Path) -> Non
 
 
 def _feedback(chapter: str, result: Result) -> Sheet:
-    """What has not been marked may yet be handed in, so its answer is not shown."""
     student, _, scheme = result.entry
     items = []
     for question in scheme:
@@ -96,12 +95,12 @@ def _feedback(chapter: str, result: Result) -> Sheet:
                     Ask(f"({label[-1]})", part.problem.prompt, _of(mark.points, part.marks))
                 )
             blocks.append(Aside("Your answer", mark.remark))
-            if mark.points == 0:
+            if mark.is_final and mark.points != part.marks:
                 blocks.append(Aside("The right answer", part.problem.solution))
         if question.kernel:
             mark = result.marks[KERNEL]
             blocks.append(Aside("Your kernel", mark.remark))
-            if mark.points is not None and mark.points < question.possible:
+            if mark.is_final and mark.points != question.possible:
                 blocks += [
                     Aside("A solution", question.kernel.working),
                     Listing(question.kernel.solution),

@@ -71,7 +71,7 @@ class Bug(NamedTuple):
 
 def _random_buffers(dice: Random) -> list[Buffer]:
     """Two inputs, and then two outputs."""
-    names = dice.sample("abcdepqr", 2) + dice.sample("uvwxyz", 2)
+    names = dice.sample("bcdepqr", 2) + dice.sample("uvwxyz", 2)
     pipes = [("MTE2", "V")] * 2 + [("V", "MTE3")] * 2
     first_ids = dice.sample([0, 2, 4, 6], 2) + dice.sample([0, 2, 4, 6], 2)
     addresses = dice.sample(range(4096, 1_000_000, 4096), 4)
@@ -207,7 +207,8 @@ def task(dice: Random) -> Task:
             speeds=speeds,
             unhurried=unhurried,
             working=f"In the loop, {bug.line} must come {side} {bug.instruction}. That removes the "
-            f"data race. For par, give {single.name} two halves, each with its own flags.",
+            f"data race. For par, give the buffer {single.name} two halves, each with its own "
+            "flags.",
         ),
     )
 
