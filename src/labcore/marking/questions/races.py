@@ -106,4 +106,67 @@ def how_many_copies(dice: Random) -> LongQuestion:
     )
 
 
-KINDS = (a_missing_flag, how_many_copies)
+COPIES_AHEAD = """\
+def slot(i):
+    return SMEM[128 * (i % {slots}) : 128 * (i % {slots}) + 128]
+def load(i):
+    if i < {tiles}:
+        copy_async(read=GM[128 * i : 128 * i + 128], write=slot(i))
+    commit_group()
+with warp(0):
+    for i in range({ahead}):
+        load(i)
+    for i in range({tiles}):
+        load(i + {ahead})
+        wait_group({left})
+        compute(read=slot(i))
+"""
+
+
+def copies_in_flight(dice: Random) -> LongQuestion:
+    ahead = dice.randint(2, 4)
+    slots = ahead + 1
+    tiles = dice.randint(8, 16)
+
+    def kernel(left: int | str) -> str:
+        return COPIES_AHEAD.format(slots=slots, tiles=tiles, ahead=ahead, left=left)
+
+    most = max(left for left in range(slots + 1) if check(kernel(left)).clean)
+    return LongQuestion(
+        "Copies in flight, on a GPU",
+        f"One warp computes on {tiles} tiles. It has {slots} slots of shared memory, and starts "
+        "each tile's copy early. On line 12, the number n has not been chosen yet.",
+        [
+            LongPart(
+                "Draw the warp's commit groups, oldest first, as it first reaches line 12. Mark "
+                "the group that the compute needs. What is the largest n that is correct?",
+                f"There are {ahead + 1} groups, for tiles 0 to {ahead} [1]. The compute needs the "
+                f"oldest [1]. All the newer ones may stay in flight, so n is {most} [1].",
+            ),
+            LongPart(
+                "Explain what happens with n = 0, and what happens if n is too large by 1.",
+                "With 0 the kernel is correct but slow, since it waits for tiles that it does not "
+                "need yet [1]. With too large an n, the warp may read a tile before it has landed, "
+                "which is a RAW race [1].",
+            ),
+            LongPart(
+                "A colleague moves commit_group() inside the if, since there is no point in an "
+                "empty group. Explain which tiles may now be read wrongly.",
+                "Near the end no new groups are made, so the tile that is needed stays among the "
+                f"newest n, and is not waited for [1]. That is so for the last {ahead} tiles [1].",
+            ),
+            LongPart(
+                "Design the changes that let a second warp also read every tile, while the first "
+                "still starts all the copies. Say where each barrier goes, and which race it "
+                "prevents.",
+                "Both warps call syncthreads() before they read, to prevent a RAW race [1]. In the "
+                "first warp it must come after wait_group, since a barrier does not wait for "
+                "copies [1]. Both call it again after they read, or the next copy may overwrite "
+                "the slot, which is a WAR race [1].",
+            ),
+        ],
+        listing=kernel("n"),
+    )
+
+
+KINDS = (a_missing_flag, how_many_copies, copies_in_flight)
