@@ -9,6 +9,7 @@ from random import Random
 
 from labcore.marking import work
 from labcore.panel.definition import find
+from tests import chapters
 from tests.marking.classes import SECRET, assign, files_in, table
 
 IDS = ["007", "008", "009", "010"]
@@ -51,6 +52,12 @@ def test_the_secret_decides_the_work_and_everyone_gets_the_same_kinds(chapter):
     assert kinds(ours) == kinds(elsewhere)
     *problems, task = ours.scheme
     assert task.possible == work.TASK_MARKS > work.possible(problems)
+
+
+def test_the_task_names_a_panel_that_its_chapter_has(chapter):
+    story = " ".join(work.draw(chapter, SECRET, "007").task.story)
+    [title] = re.findall(r'the panel "(.+?)"', story)
+    assert title in [panel.title for panel in chapters.panels(chapter)]
 
 
 def test_each_long_question_is_worth_ten_and_asks_to_explain_draw_and_design(chapter):

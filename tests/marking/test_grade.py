@@ -111,6 +111,7 @@ def test_a_solved_copy_beside_the_blank_one_is_the_one_marked(ours):
         ({"007/answers.txt": WORD}, "not plain text"),
         ({"007/answers.txt": r"{\rtf1\ansi 1: 35}"}, "a document"),
         ({"007/answers.txt": "1: 2\n" * 30_000}, "at most 100 kB"),
+        ({"007/answers.txt": "1" + " " * 90_000 + "?"}, "begins line 1"),
         ({"007/answers.txt": "35\n12\n"}, "lines 1 and 2"),
         ({"007/answers.txt": None, "007/Homework.pdf": "%PDF-1.7"}, "Homework.pdf"),
         ({"007/notes.txt": "see my email"}, "There is no answers.txt, only notes.txt"),

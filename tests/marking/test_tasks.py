@@ -174,7 +174,8 @@ def test_the_jobs_gains_follow_from_its_traces():
     for task in tasks("overlap", 6):
         files = [Upload(*file) for file in task.files.items()]
         job = read_ranks(files)
-        steps = [read_trace(file).step("ProfilerStep#2").kernels for file in files]
+        traces = [read_trace(file) for file in files]
+        steps = [trace.step("ProfilerStep#2").kernels for trace in traces]
         first = [next(k.duration for k in kernels if k.communicates) / 1000 for kernels in steps]
         backward = [[k.duration / 1000 for k in ks if "backward" in k.name] for ks in steps]
         healthy = backward[job.straggler - 1]
@@ -185,8 +186,12 @@ def test_the_jobs_gains_follow_from_its_traces():
             ready = list(accumulate(healthy))[count - 1 :: count]
             return solutions.last_bucket_done(ready, [count * size] * len(ready), latency, 25)
 
-        offset = task.parts[2].problem.answer
-        assert offset in job.offset(number_in(task.parts[2], r"rank (\d)'s clock"))
+        rank = number_in(task.parts[2], r"rank (\d)'s clock")
+        ends = [
+            trace.origin + next(k.end for k in trace.kernels if k.communicates) for trace in traces
+        ]
+        offset = ends[rank] - ends[0]
+        assert task.parts[2].problem.answer in job.offset(rank)
         answers = [
             job.straggler,
             "slow GPU" if is_slow else "slow loader",

@@ -11,7 +11,7 @@ from labcore.marking.work import Scheme, kernel_of
 ANSWERS = "answers.txt"
 KERNEL = "kernel.txt"
 
-HEADING = re.compile(rf"(?m)^# ({ANSWERS}|{KERNEL}) for student (.+?)\s*$")
+HEADING = re.compile(rf"(?m)^# ({ANSWERS}|{KERNEL}) for student (.{{1,100}}?)[ \t]*$")
 """The first line, by which a file is known even after it has been renamed."""
 
 ANSWER_LINE = re.compile(
@@ -58,7 +58,7 @@ def read_answers(text: str, labels: Collection[str]) -> Typed:
     unread = []
     waiting = None  # a label with nothing after it, whose answer may be on the next line
     for number, line in enumerate(text.splitlines(), start=1):
-        answer = REMARK.sub("", _in_usual_forms(line)).strip()
+        answer = REMARK.sub("", " ".join(_in_usual_forms(line).split())).strip()
         if not answer:
             continue
         labelled = ANSWER_LINE.fullmatch(answer)

@@ -173,6 +173,8 @@ def _grade(args: Namespace) -> Report:
         _remarks("Look at these yourself. A mark that could not be given is left empty.", doubtful),
         _remarks("Marked, with a note:", unusual),
     ]
+    if not pile.submissions:
+        text.append(Note(f"No id has a folder directly inside {args.handed_in}.", warning=True))
     for stray in pile.strays:
         advice = "was not marked. If it is a student's work, put it in a folder named by their id"
         text.append(Note(f"{printable(stray)} {advice}.", warning=True))

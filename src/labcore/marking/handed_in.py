@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -63,6 +62,8 @@ class Pile(NamedTuple):
 
 def sort_out(folder: Path, students: Sequence[Student]) -> Pile:
     """Give each folder, zip or loose file to the student that its name or its first line names."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. If it is a zip of everyone's work, unpack it first")
     by_folder = {student.folder: student for student in students}
     ids = {student.id for student in students}
     by_loose_id = defaultdict(list)
@@ -131,7 +132,7 @@ def _files_in_zip(place: Path, path: PurePosixPath) -> Iterator[File]:
                 with archive.open(member) as content:
                     upload = Upload(member.filename, content.read(FILE_LIMIT + 1))
                 yield _read(upload, path.joinpath(*parts))
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+    except Exception:  # each way of compressing has errors of its own, and none may stop the rest
         yield File(path, fault="the zip is damaged, or has a password")
 
 

@@ -96,7 +96,8 @@ def task(dice: Random) -> Task:
             f"{link.bandwidth} GB/s. Each rank has a clock of its own.",
             'Open all the files together in the panel "Your own ranks", in chapter 8. For the '
             "later parts, drag them into lab 8, and use the tools that you wrote there. "
-            'read_trace("rank0.json.gz") reads one.',
+            'read_trace("rank0.json.gz") reads one, and counts its times in µs from the file\'s '
+            "first event. Add the trace's origin to a time, to get the rank's own clock reading.",
         ],
         files=files,
         parts=[

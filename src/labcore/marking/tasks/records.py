@@ -89,7 +89,7 @@ def task(dice: Random) -> Task:
             f"The file WarpTimeline.bin is a synthetic warp timeline with {SLOTS} slots. The "
             f"kernel ran {WARPS} warps in each of the {len(VECTOR_SLOTS)} vectors' slots, and none "
             "in the cubes' slots. The file has been damaged in several places.",
-            'Open it in the panel "Your own file", in chapter 6, to see what a careful reader '
+            'Open it in the panel "Your own records", in chapter 6, to see what a careful reader '
             "skips. Then drag it into lab 6, and look at those bytes yourself. "
             'open("WarpTimeline.bin", "rb").read() gives them.',
         ],
