@@ -14,6 +14,10 @@ book/races:
   queues: {move: 8}
   clocks: {move: 17}
   replay: {move: 11}
+book/warps:
+  two_warps: {move: 6}
+  groups: {left: 1}
+  phases: {move: 10}
 book/offsets:
   narrowing: {exchanges: 32}
 book/records:

@@ -25,6 +25,14 @@ def test_the_slides_numbers_are_true(decks):
     assert not faults, "\n".join(map(str, faults))
 
 
+def test_each_class_has_one_deck(chapter, decks):
+    plans = (course_root() / f"docs/labs/{chapter}.md").read_text(encoding="utf-8")
+    classes = [section for section in plans.split("\n## ") if "| Minutes | Show | Ask |" in section]
+    assert len(decks) == len(classes) > 0
+    for section in classes:
+        assert sum(section.startswith(deck.heading) for deck in decks) == 1
+
+
 def test_a_deck_goes_through_its_plans_minutes_in_order(decks):
     for deck in decks:
         title_slide, *others = deck.slides

@@ -1,8 +1,10 @@
 """What a slide shows: its Markdown, and the parts that it takes from its chapter."""
 
+import textwrap
 from html import escape
 from typing import Any
 
+import yaml
 from bs4 import Tag
 from markdown_it.token import Token
 from pygments import highlight
@@ -19,7 +21,8 @@ from labcore.panel.predictions import PREDICT
 from labcore.panel.wire import encode
 
 PANEL_OPTIONS = {"preset", "set", "hide", "controls"}
-PARTS = {"notes", "tables", "listings", "actions", "picture-1", "picture-2", "picture-3"}
+PICTURES = {"picture-1", "picture-2", "picture-3"}
+PARTS = {"notes", "tables", "listings", "actions", "downloads", *PICTURES}
 """What a slide may hide of a panel, apart from its controls."""
 
 
@@ -56,14 +59,13 @@ class Content:
         name, argument = directive(block)
         match name:
             case "":
-                lexer = get_lexer_by_name(block.info or "text")
-                return _sized(highlight(block.content, lexer, HtmlFormatter()), block.content)
+                return _highlighted(block.content, block.info or "text")
             case "sketch":
                 return f"<figure>{find(argument)().svg()}</figure>"
             case "panel":
                 return self._panel(*panel_use(block))
             case "listing":
-                return self._listing(argument)
+                return self._listing(argument, yaml.safe_load(block.content))
             case "formula":
                 return str(self._holding(argument, 'mjx-container[display="true"]'))
             case "answer":
@@ -82,12 +84,15 @@ class Content:
             raise InputError(f"{len(found)} of the chapter's listings or formulas hold {text!r}")
         return found[0]
 
-    def _listing(self, text: str) -> str:
-        """The chapter's listing, with the line below it that says whether it was run."""
+    def _listing(self, text: str, part: dict[str, Any] | None) -> str:
+        """The chapter's listing or a part of it, with the line that says whether it was run."""
         listing = self._holding(text, "article div[class*=highlight-]")
+        code = listing.get_text()
+        if part:
+            code = _lines_from(code, part["from"], part["lines"])
+        html = _highlighted(code, language=listing["class"][0].removeprefix("highlight-"))
         below = listing.find_next_sibling()
         words = below.get_text() if below else ""
-        html = _sized(str(listing), listing.get_text())
         if words.startswith(("Not ", "Compiled ", "Run ")):
             html += f'<p class="small">{escape(words)}</p>'
         return html
@@ -118,10 +123,20 @@ class Content:
         return f"<div{attributes}>{element if is_new else ''}</div>"
 
 
-def _sized(html: str, code: str) -> str:
+def _lines_from(code: str, first: str, count: int) -> str:
+    lines = code.splitlines()
+    starts = [index for index, line in enumerate(lines) if first in line]
+    if len(starts) != 1:
+        raise InputError(f"{len(starts)} lines of the listing hold {first!r}")
+    [start] = starts
+    return textwrap.dedent("\n".join(lines[start : start + count]))
+
+
+def _highlighted(code: str, language: str) -> str:
     """From a listing's rows and columns, slides.css works out how large its type can be."""
     lines = code.strip().splitlines()
     size = f"--rows: {len(lines)}; --columns: {max(map(len, lines))}"
+    html = highlight(code, get_lexer_by_name(language), HtmlFormatter())
     return f'<div class="listing" style="{size}">{html}</div>'
 
 
