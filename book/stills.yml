@@ -15,7 +15,7 @@ book/races:
   clocks: {move: 17}
   replay: {move: 11}
 book/warps:
-  two_warps: {move: 6}
+  two_warps: {empty: false, move: 16}
   groups: {left: 1}
   phases: {move: 10}
 book/offsets:

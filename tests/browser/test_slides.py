@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 
 DECKS = decks_in(course_root())
 
-# Shows each slide whole, and presses each preset and each option. Returns what is wrong.
+# Shows each slide whole, and presses each preset, option and button. Returns what is wrong.
 WALK = """async () => {
     const LEAST_ZOOM = 1.25;  // a chart's 12-pixel labels are then 15 pixels high
     const LEAST_TYPE = 20;  // pixels
@@ -55,8 +55,10 @@ WALK = """async () => {
         const layout = `${stage} ${hide} ${controls}`;
         if (pressed.has(layout)) continue;
         pressed.add(layout);
-        const buttons = slide.querySelectorAll("[data-preset], .prediction .lab-buttons button");
-        for (const button of buttons) {
+        const BUTTONS = "[data-preset], .prediction .lab-buttons button, .lab-actions button";
+        const buttons = () => [...slide.querySelectorAll(BUTTONS)].filter((b) => b.offsetWidth);
+        for (let place = 0; place < buttons().length; place++) {  // a frame may replace them
+            const button = buttons()[place];
             button.dispatchEvent(new Event("pointerdown", { bubbles: true }));
             button.click();
             await inspect(slide, `after ${button.textContent}`);
@@ -149,6 +151,15 @@ def test_typing_stays_in_an_editor_and_a_picture_survives_a_new_width(reader):
     # This one was first drawn out of sight, with no width.
     panel = show(page, "chat_clocks")
     expect(panel.locator("svg text", has_text="asks")).to_be_in_viewport()
+
+
+def test_a_picture_can_be_dragged_on_a_larger_screen(reader):
+    page = project(reader, "stream")
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    panel = show(page, "timeline", "The GPU finishes")
+    page.wait_for_function("Reveal.getScale() === 1.5")
+    panel.locator("svg text", has_text="20").click(force=True)
+    expect(panel.locator(".lab-reading")).to_contain_text("At 20 µs")
 
 
 def test_a_rehearsal_leaves_no_answer_on_the_slide(reader):

@@ -49,7 +49,7 @@ def on_paper(element: Tag, values: dict[str, Any], answers: Answers) -> str:
         pictures = render.compile_chart(panel.chart, panel(**values))
     else:
         pictures = setup_in(element)["pictures"]  # the build has compiled them for the start
-    content = _still(panel, values, pictures) + _presets(panel)
+    content = _still(panel, values, pictures) + _presets(panel, values)
     if "hints" in panel.controls:
         content += answers.add(panel.title, _hints_and_solution(panel))
         return _box(panel.title, content, "puzzle")
@@ -144,7 +144,7 @@ def _setting(control: Control, value: Any) -> str:
         label, _, _how_to_play_it = label.partition(":")
     match control:
         case Slider():
-            words = figure(value, 6) + control.suffix
+            words = figure(control.nearest(value), 6) + control.suffix
         case Toggle():
             words = "on" if value else "off"
         case Choice() if value != "":
@@ -168,13 +168,16 @@ def _lines(listings: Iterable[Listing]) -> str:
     return markup.listings(Frame("", listings=list(listings)))
 
 
-def _presets(panel: Panel) -> str:
+def _presets(panel: Panel, shown: dict[str, Any]) -> str:
     """The chapter tells its reader to press the presets, so here is what each would say."""
+    # A preset that does not say how far to play is played as far as the picture.
+    played = {name: shown[name] for name in shown if isinstance(panel.controls[name], Player)}
     rows = []
     for name, values in panel.presets.items():
         loads_a_text = any(isinstance(panel.controls[control], Code) for control in values)
         if not loads_a_text:  # without the text, its reading would mean nothing
-            rows.append(f"<p><b>{escape(name)}.</b> {escape(panel(**values).reading)}</p>")
+            reading = panel(**{**played, **values}).reading
+            rows.append(f"<p><b>{escape(name)}.</b> {escape(reading)}</p>")
     if not rows:
         return ""
     return f'<div class="presets"><p><i>At other settings:</i></p>{"".join(rows)}</div>'

@@ -21,6 +21,10 @@ STILLS = "book/stills.yml"
 FOLDED_ANSWERS = {"Answer": "Your turn", "Answers": "Exercises"}
 """The titles of the folded boxes that hold answers, and what each box answers."""
 
+THE_LAB = """
+<p><b>This chapter has a lab.</b> Open it on the book's web site, or run <code>labcore lab</code>.
+</p>"""
+
 ON_PAPER = f"""
 <div class="admonition"><p class="admonition-title">This is the printed edition</p>
 <p>On the web, the panels move and the code runs. Here each panel is a still picture, with its
@@ -91,6 +95,8 @@ def _article(site: Path, name: str) -> Tag:
     article.attrs = {"id": _id_for(name)}
     for unwanted in article.select(":scope > script, .headerlink"):
         unwanted.decompose()
+    for invitation in article.select(".admonition.tip:has(a.lab-link)"):
+        invitation.replace_with(parsed(THE_LAB))
     for element in article.find_all(id=True):
         element["id"] = _id_for(name, str(element["id"]))
     for link in article.find_all("a", href=True):
@@ -116,8 +122,6 @@ def _redirect(link: Tag, page: str) -> None:
         link.append(f" ({path.removesuffix('.html')}.md)")
     elif path.startswith("_downloads/"):
         link.string = f"{link.get_text()} (book/scripts/{posixpath.basename(path)})"
-    elif path.startswith("lite/"):
-        link.append(", from the book's web site")
     link.unwrap()
 
 
