@@ -167,6 +167,7 @@ def test_a_rehearsal_leaves_no_answer_on_the_slide(reader):
     panel = show(page, "stopwatch")
     panel.get_by_role("button", name="12 µs").click()
     expect(panel.locator(".lab-reading")).to_contain_text("Right.")
+    page.wait_for_url(f"**#/{place(page)}")  # reveal.js writes the address a moment later
     reader.reload()
     expect(panel.get_by_role("button", name="12 µs")).to_have_attribute("aria-pressed", "false")
     expect(panel.locator(".lab-reading")).to_be_hidden()
