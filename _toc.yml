@@ -36,6 +36,8 @@ parts:
           - file: docs/labs/records
           - file: docs/labs/investigation
           - file: docs/labs/overlap
+      - file: docs/assignments
+      - file: docs/exams
       - file: docs/slides
       - file: docs/hosting
       - file: docs/commands

@@ -160,6 +160,10 @@ def work_once(panel):
         picture_followed |= change.rest
         if reading_followed and picture_followed:
             break
+    if panel.locator(".lab-control:visible").count() == 0:  # it is worked by its buttons alone
+        button = panel.locator('.lab-actions button[aria-disabled="false"]').first
+        change = changes(panel, button.click)
+        reading_followed, picture_followed = change.reading, change.rest
     assert reading_followed, f"{name}: the reading never changes"
     assert picture_followed, f"{name}: the picture never changes"
     reset(panel)

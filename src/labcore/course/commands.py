@@ -1,27 +1,21 @@
-"""The commands `book`, `lab` and `problems`."""
+"""The commands `book` and `lab`."""
 
 import contextlib
 import shutil
-import textwrap
 import threading
 import webbrowser
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from labcore.chapters import CHAPTERS
 from labcore.command import Command, progress
 from labcore.course import labs, site
-from labcore.course.problems import pose, title
 from labcore.inputs import MEGABYTE, InputError, whole
-from labcore.panel.definition import find
 from labcore.text import printable
 
 USUAL_PORT = 8000
 """Browsers keep saved answers by port, so the book comes back to the same one when it can."""
 
 LAB_CONNECTION = "labcore.course.lab_connection.UndelayedConnection"
-
-PROBLEM_WIDTH = 96
 
 
 def _book_arguments(parser: ArgumentParser) -> None:
@@ -93,26 +87,6 @@ def _lab(args: Namespace) -> None:
     )
 
 
-def _problems_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("chapter", type=str.lower, choices=[chapter.name for chapter in CHAPTERS])
-    add("--seed", type=int, default=1, metavar="N", help="each seed gives other problems")
-    add("--answers", action="store_true", help="add the worked answers")
-
-
-def _problems(args: Namespace) -> None:
-    seed = whole("--seed", args.seed, least=0)
-    for number, kind in enumerate(find(f"labcore.{args.chapter}.problems:KINDS"), 1):
-        problem = pose(kind, seed)
-        parts = [textwrap.fill(problem.prompt, PROBLEM_WIDTH)]
-        if problem.listing:
-            parts.append(problem.listing.rstrip())
-        if args.answers:
-            parts.append(textwrap.fill(f"Answer: {problem.solution}", PROBLEM_WIDTH))
-        body = textwrap.indent("\n\n".join(parts), "   ")
-        print(f"{number}. {title(kind)}\n{body}\n")
-
-
 book = Command(
     "build the book if it is stale, serve it on this machine and open it",
     "labcore book --port 8080 --no-open",
@@ -125,12 +99,5 @@ lab = Command(
     "labcore lab my-labs --solutions",
     _lab_arguments,
     _lab,
-    analysis=False,
-)
-problems = Command(
-    "print fresh practice problems for a chapter",
-    "labcore problems stream --seed 7 --answers",
-    _problems_arguments,
-    _problems,
     analysis=False,
 )
