@@ -1,5 +1,6 @@
 """Chapter 4: how `labcore races` grows on a double buffer and a ring, and how soon it refuses."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.bench import Bench
@@ -92,10 +93,6 @@ def races(bench: Bench) -> list[Row]:
         Comparison(clean, _check("A tenth of the instructions", kernel, size // 10)),
         Comparison(_check(f"{clean.label}, on 48 cores", kernel, size, cores=48), clean),
     ]
-    ring_path = bench.file("ring.py", RING)
-    ring = _check_ring(f"{clean.label}, in a ring of four stages", ring_path, size)
-    short_ring = _check_ring("A tenth of the ring", ring_path, size // 10)
-    comparisons += [Comparison(ring, clean), Comparison(ring, short_ring)]
     for number, pair in enumerate(PAIRS):
         path = bench.file(f"racy-{number}.py", without(pair))
         racy = _check(f"{clean.label}, without the flags `{pair}`", path, size, status=1)
@@ -109,7 +106,15 @@ def races(bench: Bench) -> list[Row]:
     for name, text in OF_VARYING_LENGTH.items():
         label = f"`check` refuses {name}, at a limit of {size:,}"
         comparisons.append(Comparison(script(label, REFUSE, text, size, status=2), clean))
-    return compare(bench, comparisons)
+    return compare(bench, comparisons) + _ring(bench, clean, size)
+
+
+def _ring(bench: Bench, double_buffer: Job, size: int) -> list[Row]:
+    bench = replace(bench, other=None)  # version 0.1 has no warps
+    path = bench.file("ring.py", RING)
+    ring = _check_ring(f"{double_buffer.label}, in a ring of four stages", path, size)
+    short_ring = _check_ring("A tenth of the ring", path, size // 10)
+    return compare(bench, [Comparison(ring, double_buffer), Comparison(ring, short_ring)])
 
 
 def without(pair: str) -> str:
