@@ -99,6 +99,7 @@ class PipeJudge(Twin):
                 done.add(node)
 
 
+@pytest.mark.slow
 def test_every_race_on_pipes_has_a_legal_schedule():
     scopes = Counter()
     for seed in range(40):
