@@ -113,7 +113,7 @@ def test_a_finding_inside_a_function_shows_its_callers(labcore, tmp_path):
     [finding] = diagnostics(check(IN_FUNCTIONS))
     assert [label.line for label in finding.labels] == [2, 4, 7, 5, 7]
     assert finding.labels[0].text.endswith("i = 0")
-    assert finding.labels[1].text == "in this call of load"
+    assert finding.labels[1].text == "makes that call of load"
     assert finding.help.endswith("before line 5.")
     (tmp_path / "kernel.py").write_text(IN_FUNCTIONS)
     [race] = labcore("races", tmp_path / "kernel.py", "--json").json["races"]

@@ -104,6 +104,40 @@ def test_advice_for_a_ring(old, new, advice):
     assert advice in diagnostics(check(RING.replace(old, new), {"TRIPS": 13}))[0].help
 
 
+ONE_LOAD = """\
+x, bar = SMEM[0:128], mbarrier(1)
+with warp(0):
+    copy_async(read=GM[0:128], write=x, bar=bar)
+    compute(read=x)
+"""
+EARLY_RELEASE = """\
+x, empty = SMEM[0:128], mbarrier(1)
+with warp(1):
+    copy_async(read=x)
+    commit_group()
+    wait_group(1)
+    arrive(empty)
+with warp(0):
+    wait_parity(empty, 0)
+    compute(write=x)
+"""
+
+
+@pytest.mark.parametrize(
+    ("kernel", "advice"),
+    [
+        (ONE_LOAD, "Put wait_parity(bar, 0) before line 4."),
+        (EARLY_RELEASE, "Change line 5 to wait_group(0)."),
+        (
+            EARLY_RELEASE.replace("(1)\n    arrive", "(0)\n    arrive").replace("y, 0", "y, 1"),
+            "y, 0)",
+        ),
+    ],
+)
+def test_advice_is_what_would_work_on_a_real_gpu(kernel, advice):
+    assert advice in diagnostics(check(kernel))[0].help
+
+
 def test_every_finding_of_a_generated_kernel_has_its_words():
     for seed in range(60):
         for finding in diagnostics(check(generate_warps.kernel(seed)), most=1):

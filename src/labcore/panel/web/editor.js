@@ -133,5 +133,19 @@ export class Editor {
 
   paint() {
     this.field.show(this.text);
+    this.revealMarks();
+  }
+
+  /** Scroll to the marked lines when they change, unless one is in sight or the reader is typing. */
+  revealMarks() {
+    const marks = JSON.stringify(this.spec.marks);
+    const haveChanged = this.revealed !== undefined && marks !== this.revealed;
+    this.revealed = marks;
+    if (!haveChanged || this.box.matches(":focus-within")) return;
+    const { top, bottom } = this.box.getBoundingClientRect();
+    const lines = [...this.box.querySelectorAll('.lab-line[style*="--lab-mark"]')];
+    const places = lines.map((line) => line.getBoundingClientRect());
+    if (places.length === 0 || places.some((at) => at.top >= top && at.bottom <= bottom)) return;
+    this.box.scrollTop += places[0].top - (top + bottom) / 2;
   }
 }

@@ -174,7 +174,7 @@ def _labels(program: Program, subject: Instruction | Access, text: str) -> list[
     labels = [_label(program, subject.line, text)]
     for call in subject.calls:
         name = shortened(call.name, LONGEST_SOURCE)
-        labels.append(_label(program, call.value, f"in this call of {name}"))
+        labels.append(_label(program, call.value, f"makes that call of {name}"))
     return labels
 
 

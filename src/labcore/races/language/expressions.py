@@ -24,6 +24,14 @@ Expression = Callable[[], Any]
 Store = Callable[[Any], None]
 """A translated left side of an assignment. Call it with the value to assign."""
 
+NOT_IN_KERNELS = {
+    "list": "; leave it out, since zip, enumerate and reversed give lists here",
+    "sum": "; add the numbers up in a loop",
+    "syncwarp": "; leave it out, since a warp is one worker here",
+    "__syncwarp": "; leave it out, since a warp is one worker here",
+}
+"""Names that people try, and for which a similar spelling would be no help."""
+
 
 class Expressions:
     """Translates expressions, and adds the price of computing them to `steps`."""
@@ -66,7 +74,7 @@ class Expressions:
                 if variables is not scope.outermost.variables:
                     cause = f"{name:.40} is a local variable here, and has no value yet"
                     raise KernelError(cause, line) from None
-                hint = suggestion(name, scope.visible())
+                hint = NOT_IN_KERNELS.get(name) or suggestion(name, scope.visible())
                 raise KernelError(f"the name {name:.40} is not defined{hint}", line) from None
 
         return look_up
@@ -155,7 +163,9 @@ class Expressions:
 
     def _region(self, space: Expression, bounds: ast.Slice, line: int) -> Expression:
         if bounds.step is not None or bounds.upper is None:
-            raise KernelError("write a region as UB[start:end], or use strided(…)", line)
+            raise KernelError(
+                "write a region as UB[start:end], or use strided(…). A list cannot be sliced", line
+            )
         start = _zero if bounds.lower is None else self.translate(bounds.lower)
         end = self.translate(bounds.upper)
         return lambda: values.region(space(), start(), end(), line)

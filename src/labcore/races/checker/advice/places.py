@@ -32,4 +32,6 @@ def with_iteration(text: str, instruction: Instruction | Access) -> str:
     """The text, followed by the variables of the loops around the instruction, if it has any."""
     if not instruction.iteration:
         return text
+    if instruction.calls:  # the function may have other variables of the same names
+        return f"{text}, while the loops are at {trip_of(instruction.iteration)}"
     return f"{text}, {trip_of(instruction.iteration)}"

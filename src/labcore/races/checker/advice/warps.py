@@ -23,15 +23,19 @@ def race_fixes(race: Race, program: Program, outline: Outline) -> Iterator[Fix]:
     yield from _late_wait(second, program, outline)
     before_second = before(outline.at(second.instruction.line))
     meeting = ["syncthreads()"] if race.scope == "cross_warp" else []
-    if first.lane.pipe is COPY:
+    # A real copy that arrives at a barrier is in no group, so no advice may rest on its group.
+    is_in_groups = first.lane.pipe is COPY and first.lane.barrier is None
+    if first.lane.barrier is not None:
+        yield Fix([put(before_second, call("wait_parity", [first.lane.barrier.name, 0]))])
+    if is_in_groups:
         yield from _fewer_groups(first, second, program, outline)
-        if first.lane.barrier is None:
+        if not _is_committed_in_time(first, program):
             commit = put(after(outline.at(first.instruction.line)), "commit_group()")
             yield Fix([commit], "wait_group covers only the copies that have been committed.")
     if meeting:
         yield Fix([put(before_second, *meeting)])
         yield Fix([put(after(outline.at(first.instruction.line)), *meeting)])
-    if first.lane.pipe is COPY:
+    if is_in_groups:
         yield Fix([put(before_second, "wait_group(0)", *meeting)])
         yield Fix([put(before_second, "commit_group()", "wait_group(0)", *meeting)])
 
@@ -44,6 +48,13 @@ def _nearest(program: Program, step: Step, name: str, *, later: bool) -> Instruc
         if other.name == name and other.core == step.lane.core:
             return other
     return None
+
+
+def _is_committed_in_time(copy: Step, program: Program) -> bool:
+    """Whether a copy is in a group by the time of its warp's next wait_group."""
+    commit = _nearest(program, copy, "commit_group", later=True)
+    wait = _nearest(program, copy, "wait_group", later=True)
+    return commit is not None and (wait is None or commit.order < wait.order)
 
 
 def _early_arrival(first: Step, program: Program, outline: Outline) -> Iterator[Fix]:
@@ -70,7 +81,9 @@ def _late_wait(second: Step, program: Program, outline: Outline) -> Iterator[Fix
 
 
 def _fewer_groups(first: Step, second: Step, program: Program, outline: Outline) -> Iterator[Fix]:
-    wait = _nearest(program, second, "wait_group", later=False)
+    before_the_second = _nearest(program, second, "wait_group", later=False)
+    after_the_copy = _nearest(program, first, "wait_group", later=True)
+    wait = before_the_second or after_the_copy
     if wait is None or not outline.at(wait.line).call:
         return
     [newest] = wait.operands
@@ -97,7 +110,9 @@ def _other_parity(wait: Instruction, outline: Outline) -> Iterator[Fix]:
     statement = outline.at(wait.line)
     if wait.name == "wait_parity" and statement.call and len(statement.call.args) == 2:
         barrier, parity = statement.call.args
-        other = ast.BinOp(ast.Constant(1), ast.Sub(), parity)
+        other: ast.expr = ast.BinOp(ast.Constant(1), ast.Sub(), parity)
+        if isinstance(parity, ast.Constant):
+            other = ast.Constant(0 if parity.value else 1)
         text = call("wait_parity", [ast.unparse(barrier), ast.unparse(other)])
         yield Fix([edits.replaced(statement, text)], "The wait has the wrong parity.")
 

@@ -14,8 +14,10 @@ def game_frame(puzzle: Scheduling, game: Game) -> Frame:
     misread = game.wrong.real.access if game.wrong and game.is_won else None
     board = SceneBoard(scene, scene.machine.movers, misread)
     reading = narration.of_last_move(scene)
-    if game.is_over:
+    if game.is_won:
         reading = game.verdict()
+    elif game.is_over:
+        reading = f"{game.verdict()} The last move: {reading}"
     marks = narration.line_marks(scene, scene.machine.movers, game.wrong_lines())
     lead = _next_lead(puzzle, game)
     title = f"Goal: {puzzle.task}"

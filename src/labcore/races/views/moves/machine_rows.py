@@ -89,7 +89,8 @@ class SceneBoard(Board):
         if instruction is None:
             box = self._box("has no more lines", "neutral")._replace(faint=True)
         elif machine.step_in_turn(lane):
-            box = self._box(f"can run {_line(instruction)}", "gpu")
+            verb = "can leave" if instruction.name == "syncthreads" else "can run"
+            box = self._box(f"{verb} {_line(instruction)}", "gpu")
         else:
             box = self._box(f"waits at {_line(instruction)}", "queue")._replace(faint=True)
         has_moved = last is not None and last.lane is lane and last.action != "finish"
@@ -114,16 +115,17 @@ class SceneBoard(Board):
         label = f"holds {data.name}"
         if isinstance(buffer.owner, Core) and len(scene.program.cores) > 1:
             label = f"on {buffer.owner}, {label}"
-        if misread and _same_place(misread, buffer):
-            box = self._box(f"✗ {label}", "alert")
-        elif data.tile is None:
-            box = self._box(label, "neutral")._replace(faint=data == JUNK)
-        else:
-            box = self._box(label, tile_role(data.tile))
         just_written = False
         if scene.last and scene.last.touches_memory:
             writes = [each for each in scene.last.instruction.accesses if each.write]
             just_written = any(_same_place(each, buffer) for each in writes)
+        if misread and _same_place(misread, buffer):
+            when = ", but too late" if just_written else ""
+            box = self._box(f"✗ {label}{when}", "alert")
+        elif data.tile is None:
+            box = self._box(label, "neutral")._replace(faint=data == JUNK)
+        else:
+            box = self._box(label, tile_role(data.tile))
         self._add_row(scene.name_of(buffer.region), box._replace(ringed=just_written))
 
     def _add_barrier(self, machine: WarpMachine, barrier: Barrier) -> None:
