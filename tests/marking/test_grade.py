@@ -197,3 +197,25 @@ def test_the_roster_is_never_replaced_by_the_marks(ours, labcore):
     before = roster.read_bytes()
     done = labcore("grade", ours.course, ours.course / "key", "--out", roster)
     assert (done.status, roster.read_bytes()) == (2, before)
+
+
+def test_answers_behind_a_hash_get_no_mark_and_no_key(ours):
+    row = ours.grade({"007/answers.txt": re.sub(r"(?m)^(?=\d)", "# ", ours.key)})
+    assert (row["points"], ours.done.status) == ("", 1)
+    assert "may follow the #" in row["note"]
+    assert "The right answer" not in ours.feedback
+
+
+def test_work_in_another_file_beside_the_untouched_one_is_pointed_out(ours):
+    row = ours.grade({"007/answers.txt": ours.blank, "007/mine.txt": ours.key.partition("\n")[2]})
+    assert (row["points"], ours.done.status) == ("", 1)
+    assert "007/mine.txt" in row["note"]
+
+
+def test_an_events_name_may_lose_its_colon_and_is_never_wrong_for_its_form(labcore, tmp_path):
+    ours = Class(labcore, tmp_path, "causality")
+    event = re.compile(r"([a-z]+):(\d+)")
+    row = ours.grade({"007/answers.txt": event.sub(r"\1 \2", ours.key)})
+    assert (row["points"], ours.done.status) == (row["possible"], 0)
+    row = ours.grade({"007/answers.txt": event.sub(r"event \2 of \1", ours.key)})
+    assert "such as ant:1" in row["note"]

@@ -186,6 +186,11 @@ def test_the_jobs_gains_follow_from_its_traces():
             ready = list(accumulate(healthy))[count - 1 :: count]
             return solutions.last_bucket_done(ready, [count * size] * len(ready), latency, 25)
 
+        late = list(accumulate(backward[job.straggler]))
+        by_latency = [
+            solutions.last_bucket_done(late, [size] * len(late), each, 25)
+            for each in (latency, latency / 2)
+        ]
         rank = number_in(task.parts[2], r"rank (\d)'s clock")
         ends = [
             trace.origin + next(k.end for k in trace.kernels if k.communicates) for trace in traces
@@ -198,6 +203,7 @@ def test_the_jobs_gains_follow_from_its_traces():
             offset,
             solutions.waits(first)[job.straggler - 1],
             finish(1) - finish(round(number_in(task.parts[4], r"(\d+) MB") / size)),
+            by_latency[0] - by_latency[1],
         ]
         assert_right(task, answers)
 

@@ -13,6 +13,9 @@ from labcore.inputs import InputError
 from labcore.panel import Action, Choice, Frame, Listing, Note, Panel, Text, Toggle
 from labcore.text import counted
 
+EVENT_NAME = re.compile(r"[^\W\d]+:?\d+")
+"""Such as ant:1, which people also type as "ant 1"."""
+
 
 class Problem(NamedTuple):
     """A question, the answer that the model gives, and how to reach it by hand."""
@@ -65,6 +68,9 @@ class Problem(NamedTuple):
             chosen = _plainly(typed)
             if self.choices and chosen not in [_plainly(choice) for choice in self.choices]:
                 raise InputError(f"Answer with one of: {', '.join(self.choices)}")
+            names_an_event = not self.choices and EVENT_NAME.fullmatch(self.answer)
+            if names_an_event and not EVENT_NAME.fullmatch(chosen):
+                raise InputError("Answer with a process and a number, such as ant:1")
             return chosen == _plainly(self.answer)
         value = self._number_in(typed)
         answer = Fraction(str(self.answer))
@@ -100,8 +106,8 @@ class Problem(NamedTuple):
 
 
 def _plainly(text: str) -> str:
-    """A choice without capitals, spaces, quotes, hyphens or a full stop at its end."""
-    return re.sub(r"[\s'\"]|(?<=\w)-|\.\s*$", "", text.casefold())
+    """A choice without capitals, spaces, quotes, colons, hyphens or a full stop at its end."""
+    return re.sub(r"[\s'\":]|(?<=\w)-|\.\s*$", "", text.casefold())
 
 
 def _stem(word: str) -> str:

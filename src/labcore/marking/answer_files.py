@@ -75,6 +75,21 @@ def read_answers(text: str, labels: Collection[str]) -> Typed:
     return Typed(dict(answers), unread)
 
 
+def added_remarks(text: str, blank: str) -> list[int]:
+    """The lines on which the student has written something after a #.
+
+    >>> added_remarks("# Race: WAR\\n1:\\n2: # 7", blank="# Race\\n1:\\n2:")
+    [1, 3]
+    """
+    ours = {" ".join(line.split()) for line in blank.splitlines()}
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    return [
+        number
+        for number, line in enumerate(lines, start=1)
+        if REMARK.search(line) and line not in ours and not HEADING.match(line)
+    ]
+
+
 def _in_usual_forms(line: str) -> str:
     """East Asian keyboards type wide digits and colons. Other signs stay: 10² is not 102."""
     return "".join(

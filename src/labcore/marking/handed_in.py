@@ -171,7 +171,14 @@ def choose(files: Sequence[File], name: str, blank: str, student_id: str) -> Cho
         unreadable += [file for file in files if _may_hide_answers(file) and file not in unreadable]
     doubts = [f"{file.path} cannot be read: {file.fault}." for file in unreadable]
 
-    if not changed and unreadable:
+    if not changed and readable:
+        doubts += [
+            f"{name} is as it was handed out, but there is also {file.path}."
+            for file in files
+            if file not in candidates and _may_be_renamed_work(file)
+        ]
+
+    if not changed and doubts:
         return Choice(None, doubts=doubts)
     if not readable:
         others = f", only {listed([file.path.name for file in files])}" if files else ""
@@ -189,6 +196,12 @@ def choose(files: Sequence[File], name: str, blank: str, student_id: str) -> Cho
     if chosen.heading and chosen.heading[1] != student_id:
         doubts.append(f"{chosen.path} says that it was set for student {chosen.heading[1]:.60}.")
     return Choice(chosen, notes, doubts)
+
+
+def _may_be_renamed_work(file: File) -> bool:
+    """Text that has lost the first line by which we would know it."""
+    is_typed = file.path.suffix.casefold() in (".txt", ".py", ".md")
+    return is_typed and not file.fault and file.heading is None
 
 
 def _may_hide_answers(file: File) -> bool:

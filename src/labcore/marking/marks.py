@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from labcore.inputs import InputError
-from labcore.marking.answer_files import ANSWERS, KERNEL, answer_files, read_answers
+from labcore.marking.answer_files import ANSWERS, KERNEL, added_remarks, answer_files, read_answers
 from labcore.marking.course_folder import Entry
 from labcore.marking.handed_in import Submission, choose
 from labcore.marking.work import Kernel, Part, Question, kernel_of, parts_of
@@ -74,22 +74,28 @@ def mark(entry: Entry, submission: Submission) -> Result:
         if kernel and name == KERNEL:
             given = {KERNEL: _mark_kernel(kernel, choice.file.text, doubts)}
         else:
-            given = _mark_answers(parts, choice.file.text, doubts)
+            given = _mark_answers(parts, choice.file.text, blank, doubts)
         is_the_right_file = not choice.doubts and not choice.is_blank
         for label, each in given.items():
             marks[label] = each._replace(is_final=is_the_right_file and each.points is not None)
     return Result(entry, marks, notes, doubts)
 
 
-def _mark_answers(parts: Mapping[str, Part], text: str, doubts: list[str]) -> dict[str, Mark]:
+def _mark_answers(
+    parts: Mapping[str, Part], text: str, blank: str, doubts: list[str]
+) -> dict[str, Mark]:
     typed = read_answers(text, parts)
     if typed.unread:
         doubts.append(f"In {ANSWERS}, no question's number begins {named_lines(typed.unread)}.")
         if not typed.answers:
             return {}
+    remarks = added_remarks(text, blank)
     marks = {}
     for label, part in parts.items():
         answers = typed.answers.get(label, [])
+        if remarks and not answers:
+            doubts.append(f"In {ANSWERS}, an answer may follow the # on {named_lines(remarks)}.")
+            continue
         quoted = shortened(" and ".join(answers), LONGEST_QUOTE)
         try:
             marks[label] = _mark_answer(part, answers, quoted)

@@ -113,7 +113,7 @@ def as_page(sheet: Sheet) -> str:
         f"<header><h1>{escape(sheet.title)}</h1><p>{escape(sheet.subtitle)}</p></header>",
     ]
     if sheet.asks_for_a_name:
-        lines.append('<p class="name">Name</p>')
+        lines.append('<p class="name">Name and id</p>')
     lines += [_block_as_html(paragraph) for paragraph in sheet.instructions]
     for number, item in enumerate(sheet.items, start=1):
         lines.append(f"<section><h2>{_with_marks(f'{number}. {item.title}', item.marks)}</h2>")

@@ -94,7 +94,8 @@ def a_clock_from_all_reduces(random: Random) -> Problem:
     return Problem(
         question=(
             "The table shows two all-reduces, with each rank's times in µs on its own clock. The "
-            "offset is rank 1's clock minus rank 0's. What is the greatest offset that fits?"
+            "offset is rank 1's clock minus rank 0's. Assume only that neither rank ends before "
+            "the other starts. What is the greatest offset that fits?"
         ),
         listing=aligned([heading, *([str(time) for time in row] for row in exchanges)]),
         answer=int(intersect(exchanges).upper),

@@ -82,6 +82,17 @@ def task(dice: Random) -> Task:
         decimals=1,
         within=0.5,
     )
+    quick_link = replace(link, latency=link.latency / 2)
+    other_plan = Problem(
+        "Another plan is to keep the straggler and the small buckets, and to buy a link with half "
+        "the latency. How much would that alone save, in each step?",
+        step_time - replace(job, link=quick_link).step_time(),
+        "Every all-reduce waits for the straggler, so take that rank's backward kernels. Work out "
+        "when the last all-reduce finishes with each latency, and subtract.",
+        unit="ms",
+        decimals=1,
+        within=0.5,
+    )
     files = {
         f"rank{rank}.json.gz": gzip.compress(trace.data, mtime=0)
         for rank, trace in enumerate(job.traces("job"))
@@ -101,10 +112,12 @@ def task(dice: Random) -> Task:
         ],
         files=files,
         parts=[
-            Part(who, marks=2),
-            Part(why, marks=2),
-            Part(clock, marks=3),
-            Part(first_cure, marks=4),
+            # The report of `labcore ranks` all but answers the first four, so they count for less.
+            Part(who, marks=1),
+            Part(why, marks=1),
+            Part(clock, marks=2),
+            Part(first_cure, marks=2),
             Part(second_cure, marks=4),
+            Part(other_plan, marks=5),
         ],
     )
