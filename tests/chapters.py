@@ -60,7 +60,7 @@ def pages_with_panels():
     return [
         page
         for page in pages("book") + pages("docs")
-        if "{code-cell}" in (course_root() / f"{page}.md").read_text(encoding="utf-8")
+        if "```{code-cell}" in (course_root() / f"{page}.md").read_text(encoding="utf-8")
     ]
 
 

@@ -63,7 +63,11 @@ def job_frame(job: Job, *, aligned: bool, start: float | None, end: float | None
                 lasts.append(Last(bar.start, level=lane.top + (1 + MIDDLE) / 2, tip=bar.tip))
 
     texts = [job_sentences.cause(job), KEY, *job_sentences.notes(job)]
-    tables = [_longest_waits(job, shifts, zoom), job_sentences.ranks_table(job, ranks)]
+    tables = [
+        _longest_waits(job, shifts, zoom),
+        job_sentences.times_table(job, ranks),
+        job_sentences.clocks_table(job, ranks),
+    ]
     return Frame(
         job_sentences.verdict(job),
         data={**stack.data(), "lasts": lasts if len(lasts) <= MOST_TRIANGLES else []},
@@ -141,6 +145,7 @@ def _longest_waits(job: Job, shifts: Mapping[int, float], zoom: Zoom) -> Table:
         around = Window(
             part.start + shifts[last] - collective.longest_wait, part.end + shifts[last]
         )
-        rows.append([*row, zoom.around("Zoom", around, times=1.5)])
-    # In a page only a column of words may wrap, and a collective's name should not.
-    return table._replace(columns=[*table.columns, "See"], rows=rows, left=table.left[1:])
+        name, *others = row
+        unbroken = str(name).replace("-", "\N{NON-BREAKING HYPHEN}").replace(" ", "\xa0", 1)
+        rows.append([unbroken, *others, zoom.around("Zoom", around, times=1.5)])
+    return table._replace(columns=[*table.columns, "See"], rows=rows)

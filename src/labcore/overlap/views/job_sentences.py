@@ -10,7 +10,7 @@ from labcore.panel import Note, Table
 from labcore.text import counted, duration, figure, listed, shortened
 
 NAME_WIDTH = 44
-SIDES = {"host": "host", "gpu": "GPU", "communication": "GPU", "unexplained": "unknown"}
+SIDES = {"host": "host", "gpu": "GPU", "communication": "GPU", "unexplained": "GPU"}
 
 
 def verdict(job: Job) -> str:
@@ -112,32 +112,27 @@ def notes(job: Job) -> Iterator[str]:
         )
 
 
-def ranks_table(job: Job, ranks: Sequence[Rank]) -> Table:
-    """Each rank's times, and the bound on its clock."""
+def times_table(job: Job, ranks: Sequence[Rank]) -> Table:
+    """How long each rank computes and communicates."""
+    rows = []
+    for rank in ranks:
+        times = [rank.compute, rank.communication, rank.overlap]
+        rows.append([str(rank.number), *(figure(time, 0) for time in times)])
+    which = "each rank" if len(ranks) == len(job.ranks) else f"{len(ranks)} of the ranks"
+    return Table(
+        f"The time of {which}, in µs", ["Rank", "Computing", "Communicating", "Both"], rows
+    )
+
+
+def clocks_table(job: Job, ranks: Sequence[Rank]) -> Table:
+    """How often each rank came last, and the bound on its clock."""
     lowest = job.ranks[0].number
-    rows = [
-        [
-            str(rank.number),
-            figure(rank.compute, 0),
-            figure(rank.communication, 0),
-            figure(rank.overlap, 0),
-            f"{job.last_to_arrive[rank.number]:,}",
-            "" if rank.number == lowest else _offset(job, rank.number),
-        ]
-        for rank in ranks
-    ]
-    title = "Each rank, in µs"
-    if len(ranks) < len(job.ranks):
-        title = f"{len(ranks)} of the {len(job.ranks):,} ranks, in µs"
-    columns = [
-        "Rank",
-        "Computing",
-        "Communicating",
-        "Both",
-        "Times last",
-        f"Clock − rank {lowest}'s",
-    ]
-    return Table(title, columns, rows)
+    rows = []
+    for rank in ranks:
+        offset = "0" if rank.number == lowest else _offset(job, rank.number)
+        rows.append([str(rank.number), f"{job.last_to_arrive[rank.number]:,}", offset])
+    columns = ["Rank", "Times last", f"Its clock minus rank {lowest}'s, in µs"]
+    return Table("Arrivals and clocks", columns, rows, left=[2])
 
 
 def _offset(job: Job, number: int) -> str:
@@ -152,12 +147,12 @@ def _offset(job: Job, number: int) -> str:
 def waits_table(job: Job) -> Table:
     """The longest waits, each with what the last rank was doing."""
     rows = [
-        [name_of(job, each), str(each.last[0]), duration(each.mean_wait), doing(job, each)]
+        [name_of(job, each), duration(each.mean_wait), f"rank {each.last[0]}'s {doing(job, each)}"]
         for each in job.longest_waits
     ]
-    columns = ["Collective", "Last rank", "Mean wait", "Meanwhile, the last rank was in"]
     whose = "" if job.straggler is None else f" for rank {job.straggler}"
-    return Table(f"The longest waits{whose}", columns, rows, left=[0, 3])
+    columns = ["Collective", "Mean wait", "Meanwhile"]
+    return Table(f"The longest waits{whose}", columns, rows, left=[0, 2])
 
 
 def collectives_table(job: Job, collectives: Sequence[Collective]) -> Table:
@@ -187,5 +182,5 @@ def doing(job: Job, collective: Collective) -> str:
     """The kernel or the call that had most of the last rank's time while the others waited."""
     activity = job.meanwhile[collective].mostly
     if activity is None:
-        return "unknown: its trace had not begun"
+        return "trace had not begun"
     return f"{SIDES[activity.side]}: {shortened(activity.name, NAME_WIDTH)}"
