@@ -12,10 +12,11 @@ from tests.browser import driver
 
 @pytest.fixture(scope="session")
 def browser():
-    if not driver.chromium_path():
+    path = driver.quickest_chromium_path()
+    if not path:
         advice = "install Chromium or Chrome, or set LABCORE_CHROMIUM to its path"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"no browser: {advice}")
-    with driver.chromium() as running:
+    with driver.chromium(path) as running:
         yield running
 
 
