@@ -19,7 +19,7 @@ jobs:
         with:
           python-version: "3.13"
           cache: pip
-      - run: python run.py test tests/test_claims.py
+      - run: python run.py test tests/every_chapter/test_claims.py
       - run: python run.py --out _build/site
       - uses: actions/upload-pages-artifact@v3
         with:
