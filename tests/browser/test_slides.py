@@ -5,29 +5,53 @@ from playwright.sync_api import expect
 
 from labcore.course.editions.slides.decks import decks_in
 from labcore.course.location import course_root
-from tests.browser import moves
+from tests.browser import driver, moves
 
 pytestmark = pytest.mark.slow
 
 DECKS = decks_in(course_root())
 
 # Shows each slide whole, and presses each preset, option and button. Returns what is wrong.
-WALK = """async () => {
+WALK = """async (patience) => {
     const LEAST_ZOOM = 1.25;  // a chart's 12-pixel labels are then 15 pixels high
     const LEAST_TYPE = 20;  // pixels
     const paint = () => new Promise(requestAnimationFrame);
     const faults = [];
     const pressed = new Set();
+    const zoomOf = (stage) => Number(stage.style.getPropertyValue("--zoom"));
+
+    // What the panel has yet to do, if anything. A browser may report a new size frames late.
+    function workLeft(stage, panel) {
+        if (panel.hasAttribute("data-busy")) return "it is busy";
+        for (const picture of panel.querySelectorAll(".lab-picture")) {
+            const room = picture.clientWidth;
+            const drawn = picture.querySelector("svg")?.clientWidth;
+            if (room > 0 && drawn !== room) return `a picture is ${drawn} px wide, and not ${room}`;
+        }
+        const zoom = zoomOf(stage);
+        if (zoom > 1 && panel.offsetHeight * zoom > stage.clientHeight) return "it is too tall";
+    }
+
+    // A new zoom gives a picture a new width, and the new drawing may call for another zoom.
+    async function comeToRest(stage, panel) {
+        const deadline = performance.now() + patience;
+        let quietFrames = 0;
+        while (quietFrames < 3) {
+            const zoomBefore = zoomOf(stage);
+            await paint();
+            const work = zoomOf(stage) === zoomBefore ? workLeft(stage, panel) : "its zoom moves";
+            quietFrames = work ? 0 : quietFrames + 1;
+            if (work && performance.now() > deadline) throw new Error(`${panel.id}: ${work}`);
+        }
+    }
 
     async function inspect(slide, when) {
         const complain = (what) => faults.push(`${slide.firstChild.textContent}, ${when}: ${what}`);
         const stage = slide.querySelector(".stage");
         const panel = slide.querySelector(".lab-panel");
         if (stage) {
-            do await paint(); while (panel.hasAttribute("data-busy"));
-            await paint();
-            await paint();  // the zoom follows a frame later
-            const zoom = Number(stage.style.getPropertyValue("--zoom"));
+            await comeToRest(stage, panel);
+            const zoom = zoomOf(stage);
             if (zoom < LEAST_ZOOM - 0.001) complain(`the panel fits only at a zoom of ${zoom}`);
             if (panel.dataset.state !== "live") complain(`the panel is ${panel.dataset.state}`);
         }
@@ -95,7 +119,7 @@ def place(page):
 def test_every_slide_fits_and_every_panel_is_live(reader, deck):
     page = project(reader, deck.path.stem)
     assert page.evaluate("Reveal.getTotalSlides()") == len(deck.slides)
-    faults = page.evaluate(WALK)
+    faults = page.evaluate(WALK, driver.PATIENCE)
     assert not faults, "\n".join(faults)
 
     first_uses = {slide.panel.name: slide.panel for slide in reversed(deck.slides) if slide.panel}
