@@ -12,11 +12,10 @@ from tests.browser import driver
 
 @pytest.fixture(scope="session")
 def browser():
-    path = driver.quickest_chromium_path()
-    if not path:
+    if not driver.chromium_path():
         advice = "install Chromium or Chrome, or set LABCORE_CHROMIUM to its path"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"no browser: {advice}")
-    with driver.chromium(path) as running:
+    with driver.chromium() as running:
         yield running
 
 

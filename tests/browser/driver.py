@@ -37,15 +37,10 @@ def chromium_path():
     return os.environ.get(SETTING) or next(filter(None, map(shutil.which, PROGRAMS)), None)
 
 
-def quickest_chromium_path():
-    """The headless shell has the same engine, but spends no time on a window of its own."""
-    return os.environ.get(SETTING) or shutil.which("chromium-headless-shell") or chromium_path()
-
-
 @contextlib.contextmanager
-def chromium(path=None):
+def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path or chromium_path(), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
         yield browser
         browser.close()
 
