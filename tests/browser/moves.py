@@ -37,7 +37,7 @@ def state(panel):
 def settle(panel):
     """Wait until the panel has shown the answer to all that was sent."""
     panel.evaluate(
-        """async (root) => {
+        """async (root, patience) => {
             const pause = () => new Promise((done) => setTimeout(done, 15));
             const kernel = window.jupyterapp?.shell.currentWidget.sessionContext.session.kernel;
             // A kernel answers widgets in order, so an empty update is answered after the rest.
@@ -47,8 +47,13 @@ def settle(panel):
                 await pause();
                 await widget?.send({ method: "update", state: {}, buffer_paths: [] }).done;
             }
-            do await pause(); while (root.matches("[data-busy], :has([data-busy])"));
-        }"""
+            const deadline = performance.now() + patience;
+            do {
+                if (performance.now() > deadline) throw new Error("the panel stays busy");
+                await pause();
+            } while (root.matches("[data-busy], :has([data-busy])"));
+        }""",
+        driver.PATIENCE,
     )
 
 

@@ -20,7 +20,7 @@ WALK = """async (patience) => {
     const pressed = new Set();
     const zoomOf = (stage) => Number(stage.style.getPropertyValue("--zoom"));
 
-    // What the panel has yet to do, if anything. A browser may report a new size frames late.
+    // What the panel has yet to do, if anything.
     function workLeft(stage, panel) {
         if (panel.hasAttribute("data-busy")) return "it is busy";
         for (const picture of panel.querySelectorAll(".lab-picture")) {
